@@ -1,0 +1,1 @@
+"""Learners: functions that need only NumPy, under scikit-learn estimators."""
