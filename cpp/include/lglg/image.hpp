@@ -1,0 +1,78 @@
+// From pictures to the aligned grey crops that methods work on.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "lglg/array.hpp"
+
+namespace lglg {
+
+enum class PixelType : std::uint8_t { uint8, uint16, float32 };
+
+/// With four channels the last is ignored.
+enum class ChannelOrder : std::uint8_t { rgb, bgr };
+
+/// Someone else's pixels. Brightness may have any scale, but no negative values.
+struct LGLG_API ImageView {
+  /// Interleaved rows, as in a cv::Mat. A `row_stride` of 0 means that rows have no padding.
+  ImageView(const void* data, size_t height, size_t width, size_t channels = 1,
+            PixelType type = PixelType::uint8, std::ptrdiff_t row_stride = 0,
+            ChannelOrder order = ChannelOrder::rgb);
+
+  const void* data;
+  size_t height, width, channels;
+  PixelType type;
+  ChannelOrder order;
+  /// In bytes, and of either sign. Change them for planar, flipped or subsampled buffers.
+  std::ptrdiff_t row_stride, pixel_stride, channel_stride;
+};
+
+/// In pixels, with (0, 0) at the centre of the top left one.
+struct Point {
+  double x, y;
+};
+
+/// `left` is the eye on the left of the upright face as the picture shows it.
+struct Eyes {
+  Point left, right;
+};
+
+struct Box {
+  double x, y, width, height;
+};
+
+/// Where the eyes usually are in a frontal face detector's box.
+LGLG_API Eyes eyes_in(const Box& box);
+
+/// One face, ready to enrol or identify.
+struct LGLG_API Face {
+  size_t height = 0, width = 0;
+
+  /// round(255 sqrt(I / max I)), row-major. The root keeps the dark detail that hard light needs.
+  std::vector<std::uint8_t> crop{};
+
+  /// x and y of each of the 21 key points, in the crop. Empty means the mean shape.
+  std::vector<float> keypoints{};
+
+  /// A deep network's output for this face, if the method is fused with one.
+  std::vector<float> embedding{};
+
+  /// Whether the crop is too even to hold a face.
+  [[nodiscard]] bool blank() const;
+
+  /// The crop as linear brightness, from 0 to 255.
+  [[nodiscard]] Array<float, 2> pixels() const;
+};
+
+/// Brings a face to `height` x `width`. With `eyes` it is cut out, levelled and scaled; without,
+/// the whole image is the face and is resized. `landmarks` are none, 49 or 68 points of the image.
+LGLG_API Face crop_face(const ImageView& image, size_t height, size_t width,
+                        const std::optional<Eyes>& eyes = std::nullopt,
+                        const std::vector<Point>& landmarks = {});
+
+/// The eye centres of 49 or 68 landmarks.
+LGLG_API Eyes eyes_of(const std::vector<Point>& landmarks);
+
+}  // namespace lglg

@@ -1,0 +1,21 @@
+#include "lglg/illumination.hpp"
+
+#include "kernels/checks.hpp"
+#include "kernels/parallel.hpp"
+#include "simd/kernels.hpp"
+
+namespace lglg {
+
+Array<float, 3> tan_triggs(View<const float, 3> images, const Threads& threads) {
+  const size_t height = images.shape(1);
+  const size_t width = images.shape(2);
+  require_pixels(height, width);
+  Array<float, 3> out(images.shape());
+  parallel_for(images.shape(0), threads, [&](size_t i) {
+    require_values(images[i], Sign::non_negative, "image ", i);
+    simd::kernels().tan_triggs(images[i].data(), height, width, out[i].data());
+  });
+  return out;
+}
+
+}  // namespace lglg

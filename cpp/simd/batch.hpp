@@ -1,0 +1,87 @@
+// The vocabulary of the SIMD kernels. The build sets LGLG_LEVEL, which names the namespace of one
+// instruction set, and LGLG_ARCH, which is its xsimd architecture.
+#pragma once
+
+#include <array>
+#include <cstring>
+#include <xsimd/xsimd.hpp>
+
+#include "lglg/array.hpp"
+#include "simd/kernels.hpp"
+
+#define LGLG_INLINE inline __attribute__((always_inline))
+#define LGLG_UNROLL _Pragma("GCC unroll 16")
+
+namespace lglg::simd::LGLG_LEVEL {
+
+template <class T>
+using Batch = xsimd::batch<T, LGLG_ARCH>;
+using Floats = Batch<float>;
+
+template <class T>
+inline constexpr size_t kLanes = Batch<T>::size;
+
+template <class T>
+LGLG_INLINE Batch<T> load(const T* source) {
+  return Batch<T>::load_unaligned(source);
+}
+
+/// Loads `count` values and fills any other lanes with zeros, reading nothing past them.
+template <class T>
+LGLG_INLINE Batch<T> load_up_to(const T* source, size_t count) {
+  if (count >= kLanes<T>) return load(source);
+  T values[kLanes<T>] = {};
+  std::memcpy(values, source, count * sizeof(T));
+  return load(values);
+}
+
+template <class T>
+LGLG_INLINE void store_up_to(Batch<T> batch, T* target, size_t count) {
+  if (count >= kLanes<T>) return batch.store_unaligned(target);
+  T values[kLanes<T>];
+  batch.store_unaligned(values);
+  std::memcpy(target, values, count * sizeof(T));
+}
+
+/// Zeroes all but the first `count` lanes.
+template <class T>
+LGLG_INLINE Batch<T> keep_first(Batch<T> batch, size_t count) {
+  if (count >= kLanes<T>) return batch;
+  static constexpr T kIndices[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  return select(load(kIndices) < Batch<T>(static_cast<T>(count)), batch, Batch<T>(0));
+}
+
+constexpr size_t smaller(size_t a, size_t b) {
+  return a < b ? a : b;
+}
+
+/// Uninitialised working memory.
+template <class T>
+class Scratch {
+ public:
+  explicit Scratch(size_t count) : data_(static_cast<T*>(detail::allocate(count * sizeof(T)))) {}
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+  ~Scratch() { detail::release(data_); }
+
+  operator T*() const { return data_; }
+
+ private:
+  T* data_;
+};
+
+/// Rounds subnormal results to zero for a scope: each one stalls an Intel core for 150 cycles.
+class FlushSubnormals {
+#ifdef __SSE2__
+ public:
+  FlushSubnormals() { _MM_SET_FLUSH_ZERO_MODE(_MM_FLUSH_ZERO_ON); }
+  FlushSubnormals(const FlushSubnormals&) = delete;
+  FlushSubnormals& operator=(const FlushSubnormals&) = delete;
+  ~FlushSubnormals() { _MM_SET_FLUSH_ZERO_MODE(saved_); }
+
+ private:
+  unsigned saved_ = _MM_GET_FLUSH_ZERO_MODE();
+#endif
+};
+
+}  // namespace lglg::simd::LGLG_LEVEL

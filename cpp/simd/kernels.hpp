@@ -1,0 +1,122 @@
+// The table of kernels that is compiled once for each instruction set.
+//
+// Only plain pointers cross this boundary. Inline code that both sides used could be merged by the
+// linker, which might keep the copy that an older CPU cannot run. Kernels check nothing.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace lglg::simd {
+
+using std::size_t;
+
+/// Kernels may touch this many elements past the end of a row of Planes.
+inline constexpr size_t kSlack = 32;
+
+constexpr size_t round_up(size_t value, size_t step) {
+  return (value + step - 1) / step * step;
+}
+
+/// A stack of equally sized images.
+template <class T>
+struct Planes {
+  T* data;
+  size_t count, height, width;
+  size_t row_stride, plane_stride;
+};
+
+inline constexpr int kUnused = -1;
+
+/// The separable passes that the Gabor angles t and pi - t share.
+struct GaborPair {
+  /// Four arrays of `window` taps: y cosine, y sine, x cosine, x sine.
+  const float* taps;
+  /// The Gaussian that is subtracted from both, as `window` taps for y and as many for x.
+  const float* offset_taps;
+  /// The output channels of the angles t and pi - t, or kUnused.
+  int channel, mirrored_channel;
+};
+
+/// Filters a window on a padded image. `source` is larger than `out` by window - 1 each way.
+struct GaborJob {
+  Planes<const float> source;
+  const GaborPair* pairs;
+  size_t pair_count, window;
+  /// One plane of magnitudes a channel, or else its real and its imaginary plane.
+  bool magnitudes;
+  Planes<float> out;
+};
+
+template <class Real>
+struct Rows {
+  const Real* const* rows;
+  size_t count;
+};
+
+/// The largest |A(i, j) - A(j, i)|, over the largest entry, that counts as rounding.
+inline constexpr double kSymmetryTolerance = 1e-4;
+
+enum class MatrixFunction : std::uint8_t {
+  log,
+  sqrt,
+  exp,
+  gaussian,  ///< takes [[C, m], [m', 1]] to 1/2 log [[C + m m', m], [m', 1]]
+};
+
+template <class Real>
+struct RealKernels {
+  /// out[i * out_stride + j] = the dot product, or the squared distance, of a[i] and b[j].
+  using Pairwise = void (*)(Rows<Real> a, Rows<Real> b, size_t length, Real* out,
+                            size_t out_stride);
+  Pairwise dot_products, squared_distances;
+
+  /// The mean of each plane of `block`, and their covariance.
+  void (*moments)(Planes<const Real> block, Real* mean, Real* covariance, size_t covariance_stride);
+
+  /// Applies `function` to d x d matrices. solved[i] tells whether out[i] can be trusted.
+  void (*matrix_function)(MatrixFunction function, Rows<Real> matrices, size_t d, Real* const* out,
+                          bool* solved);
+
+  /// out[i * out_stride + j] = |log(Z Z')|^2 with Z = whiteners[i] factors[j], all d x d and lower
+  /// triangular; negative where it cannot be trusted.
+  Pairwise squared_riemann;
+};
+
+struct Kernels {
+  void (*tan_triggs)(const float* image, size_t height, size_t width, float* out);
+  void (*gabor_direct)(const GaborJob& job);
+  void (*gabor_fft)(const GaborJob& job);
+  RealKernels<float> floats;
+  RealKernels<double> doubles;
+};
+
+/// The table for the instruction set in use.
+const Kernels& kernels();
+
+template <class Real>
+const RealKernels<Real>& real_kernels() {
+  if constexpr (sizeof(Real) == sizeof(float)) {
+    return kernels().floats;
+  } else {
+    return kernels().doubles;
+  }
+}
+
+/// f(x) ~ constant + sum of weights[k] x / (x + poles[k]), for x in a range around 1.
+struct RationalRule {
+  const double* poles;
+  const double* weights;
+  size_t count;
+};
+
+/// Conditioning beyond exp(kMaxLogRange) has no rule.
+inline constexpr double kMaxLogRange = 44;
+
+/// A rule for log or sqrt on exp(-log_range / 2) .. exp(log_range / 2). Its count is a multiple of
+/// kPoleGroup and at most kMaxPoles.
+RationalRule rational_rule(MatrixFunction function, bool double_precision, double log_range);
+inline constexpr size_t kPoleGroup = 4;
+inline constexpr size_t kMaxPoles = 120;
+
+}  // namespace lglg::simd

@@ -1,0 +1,19 @@
+// Instantiates every kernel for one instruction set.
+#include "simd/gabor_direct.hpp"
+#include "simd/illumination.hpp"
+#include "simd/moments.hpp"
+#include "simd/pairwise.hpp"
+#include "simd/spd.hpp"
+
+namespace lglg::simd::LGLG_LEVEL {
+namespace {
+
+template <class Real>
+constexpr RealKernels<Real> kReal{pairwise<Product, Real>, pairwise<SquaredDifference, Real>,
+                                  moments<Real>, matrix_function<Real>, squared_riemann<Real>};
+
+}  // namespace
+
+extern const Kernels kKernels{tan_triggs, gabor_direct, gabor_fft, kReal<float>, kReal<double>};
+
+}  // namespace lglg::simd::LGLG_LEVEL
