@@ -1,0 +1,54 @@
+# The suffixes are where the pip packages keep their headers; a system copy is found as usual.
+find_package(Threads REQUIRED)
+find_package(Eigen3 CONFIG REQUIRED PATH_SUFFIXES cmeel.prefix/share/eigen3/cmake)
+find_path(LGLG_XSIMD_DIR xsimd/xsimd.hpp PATH_SUFFIXES pythran REQUIRED)
+find_path(LGLG_JSON_DIR nlohmann/json.hpp PATH_SUFFIXES nlohmann_json/include REQUIRED)
+find_file(LGLG_POCKETFFT_HEADER NAMES pocketfft.hpp pocketfft_hdronly.h
+          PATH_SUFFIXES pythran/pythonic/numpy/fft REQUIRED)
+
+# What every target of this project is compiled with.
+function(lglg_configure target)
+  target_compile_features(${target} PUBLIC cxx_std_17)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -fno-math-errno -fno-trapping-math
+                         $<$<BOOL:${LGLG_WARNINGS_AS_ERRORS}>:-Werror>)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON
+                        CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+endfunction()
+
+file(GLOB sources CONFIGURE_DEPENDS kernels/*.cpp engine/*.cpp)
+add_library(lglg ${sources})
+add_library(lglg::lglg ALIAS lglg)
+lglg_configure(lglg)
+target_include_directories(lglg PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+                           PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(lglg SYSTEM PRIVATE ${LGLG_XSIMD_DIR} ${LGLG_JSON_DIR}
+                           $<TARGET_PROPERTY:Eigen3::Eigen,INTERFACE_INCLUDE_DIRECTORIES>)
+target_link_libraries(lglg PRIVATE Threads::Threads)
+
+# The SIMD kernels, once for each instruction set.
+function(lglg_add_level level arch)
+  set(target lglg_${level})
+  add_library(${target} OBJECT simd/table.cpp simd/gabor_fft.cpp)
+  lglg_configure(${target})
+  target_compile_options(${target} PRIVATE ${ARGN})
+  target_compile_definitions(${target} PRIVATE LGLG_LEVEL=${level} "LGLG_ARCH=${arch}"
+                             "LGLG_POCKETFFT_HEADER=\"${LGLG_POCKETFFT_HEADER}\""
+                             pocketfft=lglg_pocketfft_${level})
+  target_include_directories(${target} PRIVATE include ${CMAKE_CURRENT_SOURCE_DIR})
+  target_include_directories(${target} SYSTEM PRIVATE ${LGLG_XSIMD_DIR})
+  target_sources(lglg PRIVATE $<TARGET_OBJECTS:${target}>)
+endfunction()
+
+# Lowest first: of the standard library's inline functions, the linker keeps the first copy.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+  lglg_add_level(sse2 xsimd::sse2)
+  lglg_add_level(avx2 xsimd::fma3<xsimd::avx2> -mavx2 -mfma)
+  lglg_add_level(avx512 xsimd::avx512bw -mavx512f -mavx512cd -mavx512dq -mavx512bw -mfma)
+  # GCC 12 warns of its own AVX-512 headers (GCC bug 105593).
+  target_compile_options(lglg_avx512 PRIVATE
+                         "$<$<CXX_COMPILER_ID:GNU>:-Wno-uninitialized;-Wno-maybe-uninitialized>")
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
+  lglg_add_level(neon xsimd::neon64)
+else()
+  message(FATAL_ERROR "lglg needs an x86-64 or 64-bit Arm CPU, not ${CMAKE_SYSTEM_PROCESSOR}")
+endif()
