@@ -1,0 +1,60 @@
+"""Face recognition from one photo a person, on a CPU, with no pretrained recognition weights."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from lglg import spd
+    from lglg._core import simd_level, simd_levels
+    from lglg.errors import GalleryChangedError, GalleryFileError, ImageError, InputError
+    from lglg.filters import block_moments, tan_triggs
+    from lglg.learning.descriptors import GLG, GaborBank
+    from lglg.learning.estimators import PCA, SRLDA, WPCA, FisherLDA, RegularizedLDA
+    from lglg.methods import Method
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "GLG",
+    "PCA",
+    "SRLDA",
+    "WPCA",
+    "FisherLDA",
+    "GaborBank",
+    "GalleryChangedError",
+    "GalleryFileError",
+    "ImageError",
+    "InputError",
+    "Method",
+    "RegularizedLDA",
+    "block_moments",
+    "simd_level",
+    "simd_levels",
+    "spd",
+    "tan_triggs",
+]
+
+# Names load on first use: scikit-learn takes ten times as long to import as everything that
+# identifying a face needs.
+_HOMES = {
+    "_core": ("simd_level", "simd_levels"),
+    "errors": ("GalleryChangedError", "GalleryFileError", "ImageError", "InputError"),
+    "filters": ("block_moments", "tan_triggs"),
+    "learning.descriptors": ("GLG", "GaborBank"),
+    "learning.estimators": ("PCA", "SRLDA", "WPCA", "FisherLDA", "RegularizedLDA"),
+    "methods": ("Method",),
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name == "spd":
+        return importlib.import_module("lglg.spd")
+    for home, names in _HOMES.items():
+        if name in names:
+            globals()[name] = getattr(importlib.import_module(f"lglg.{home}"), name)
+            return globals()[name]
+    raise AttributeError(f"module 'lglg' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

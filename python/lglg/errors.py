@@ -10,4 +10,8 @@ class ImageError(InputError):
 
 
 class GalleryFileError(InputError):
-    """A gallery file that is damaged, foreign, too new, or changed since it was loaded."""
+    """A gallery file that is damaged, foreign or too new."""
+
+
+class GalleryChangedError(GalleryFileError):
+    """A save that was refused because it would discard someone else's changes."""

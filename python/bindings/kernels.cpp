@@ -1,0 +1,42 @@
+#include "convert.hpp"
+
+namespace lglg::bindings {
+namespace {
+
+template <class Real>
+void bind_moments(py::module_& module) {
+  module.def(
+      "block_moments",
+      [](View<const Real, 4> stacks, size_t block, size_t stride, const Threads& threads) {
+        auto moments = block_moments(stacks, block, stride, threads);
+        return std::pair(std::move(moments.mean), std::move(moments.covariance));
+      },
+      WithoutGil());
+}
+
+}  // namespace
+
+void bind_kernels(py::module_& module) {
+  module.def("simd_level", simd_level);
+  module.def("simd_levels", simd_levels);
+  module.def("tan_triggs", tan_triggs, WithoutGil());
+  bind_moments<float>(module);
+  bind_moments<double>(module);
+
+  py::enum_<Convolution>(module, "Convolution")
+      .value("auto", Convolution::automatic)
+      .value("direct", Convolution::direct)
+      .value("fft", Convolution::fft);
+
+  py::class_<GaborBank>(module, "GaborBank")
+      .def(py::init<size_t, size_t, double, size_t, double, Convolution>())
+      .def("kernels", &GaborBank::kernels)
+      .def("transform", &GaborBank::transform, WithoutGil());
+
+  py::class_<GLG>(module, "GLG")
+      .def(py::init<GaborBank, size_t, size_t, double, spd::Solver>())
+      .def("dimension", &GLG::dimension)
+      .def("transform", &GLG::transform, WithoutGil());
+}
+
+}  // namespace lglg::bindings
