@@ -1,0 +1,62 @@
+"""Results on the terminal."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import typer
+
+from lglg.command.console import SOME_IMAGES_UNUSABLE, plain, print_json, warn
+
+if TYPE_CHECKING:
+    from lglg.evaluation import Evaluation
+    from lglg.evaluation.tables import Table
+
+# What fits 80 columns. JSON and the report have the rest.
+_CLOSED_SET = ("rank1", "eer", "tar@0.01")
+_OPEN_SET = ("rank1", "eer", "dir@0.1")
+
+
+def print_evaluation(evaluation: "Evaluation", json: bool) -> None:
+    """A JSON line for each result, or a table for each probe set."""
+    from lglg.evaluation import tables
+
+    for line in evaluation.warnings():
+        warn(line)
+    if json:
+        for result in evaluation.results:
+            print_json(result.summary())
+        return
+    for subset, results in evaluation.by_subset.items():
+        figures = _OPEN_SET if results[0].strangers else _CLOSED_SET
+        title = tables.describe_counts(results[0])
+        if len(evaluation.by_subset) > 1:
+            title = f"{subset}: {title}"
+        print_table(title, tables.accuracy_table(results, figures))
+    if len(evaluation.by_subset) > 1:
+        print_table("Rank 1 on every probe set", tables.overview_table(evaluation))
+    print("Rates are in percent, and ranges are 95% intervals.")
+
+
+def print_table(title: str, table: "Table", corner: str = "Method") -> None:
+    """A table under its title. No text is taken as markup."""
+    from rich import box, get_console
+    from rich.table import Table as RichTable
+    from rich.text import Text
+
+    shown = RichTable(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    shown.add_column(corner, overflow="fold")
+    for heading in table.headings:
+        shown.add_column(Text(plain(heading)), justify="right", overflow="fold")
+    for name, cells in table.rows.items():
+        figures = (Text.assemble(c.text, (c.remark and f" {c.remark:<10}", "dim")) for c in cells)
+        shown.add_row(Text(plain(name)), *figures)
+    get_console().print(Text(plain(title), "bold"), shown)
+
+
+def report_unusable(unusable: Mapping[Path, str]) -> None:
+    """Name the images that could not be used, and end with the exit code that tells of them."""
+    for message in unusable.values():
+        warn(message)
+    if unusable:
+        raise typer.Exit(SOME_IMAGES_UNUSABLE)

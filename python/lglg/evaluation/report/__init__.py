@@ -1,0 +1,16 @@
+"""The HTML report and the plots. Importing this package needs the `reports` extra."""
+
+from lglg.extras import require
+
+require("jinja2", "reports")
+require("matplotlib", "reports")
+
+from lglg.evaluation.report.page import write_report  # noqa: E402
+from lglg.evaluation.report.pictures import (  # noqa: E402
+    plot_bank,
+    plot_reconstructions,
+    plot_responses,
+    save,
+)
+
+__all__ = ["plot_bank", "plot_reconstructions", "plot_responses", "save", "write_report"]
