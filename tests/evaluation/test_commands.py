@@ -1,4 +1,6 @@
+import bz2
 import csv
+import io
 import json
 import shutil
 import subprocess
@@ -147,6 +149,27 @@ def test_the_studies_and_plots(tmp_path, lay_out):
         with Image.open(out) as picture:
             assert picture.format == "PNG"
         out.unlink()
+
+
+def test_a_missing_extra_is_told_before_any_image_is_read(tmp_path, monkeypatch):
+    monkeypatch.delitem(sys.modules, "lglg.evaluation.report", raising=False)
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
+    with pytest.raises(ImportError, match=r'pip install "\.\[reports\]"'):
+        run("evaluate", tmp_path, "--report", tmp_path / "report.html")
+
+
+def test_a_generated_feret_runs_from_packed_files(tmp_path, draw):
+    names = {pose: [f"{n:05}{pose}001d_931230" for n in range(4)] for pose in ("fa", "fb")}
+    for shot, pose in enumerate(names):
+        for name in names[pose]:
+            draw(name[:5], shot).save(tiff := io.BytesIO(), "TIFF")
+            (tmp_path / f"{name}.tif.bz2").write_bytes(bz2.compress(tiff.getvalue()))
+            (tmp_path / f"{name}.gnd").write_text("left_eye_coords= 34 20\nright_eye_coords= 14 20")
+    (tmp_path / "gallery.names").write_text("\n".join(names["fa"]))
+    (tmp_path / "probe_fafb.names").write_text("\n".join([*names["fb"], "00001fb002_940101"]))
+    result = run("evaluate", tmp_path, "--protocol", "feret", "--json", code=1)
+    assert [(line["subset"], line["rank1"]) for line in lines(result)] == [("fb", 4 / 5)]
+    assert "00001fb002_940101" in result.stderr
 
 
 def test_the_commands_import_nothing_heavy():

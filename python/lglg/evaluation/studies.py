@@ -8,10 +8,10 @@ from random import Random
 
 import numpy as np
 
-from lglg import PCA, GaborBank
+from lglg import PCA, GaborBank, tan_triggs
 from lglg.crops import pixels
 from lglg.errors import InputError
-from lglg.evaluation.faces import Faces, Size, clear_crop
+from lglg.evaluation.faces import Faces, clear_crop
 from lglg.evaluation.metrics import Floats
 from lglg.evaluation.occlusion import Crop, Occlusion
 from lglg.evaluation.progress import Progress, quietly
@@ -157,9 +157,10 @@ def bank_of(method: Method) -> GaborBank:
     return GaborBank(**{name: method.parameters[name] for name in names})
 
 
-def grey_face(path: Path, size: Size) -> Floats:
-    """A face crop's file as linear grey pixels, ready for a bank."""
-    return pixels(clear_crop(Sample(path, path.stem, is_crop=True), size))
+def bank_input(method: Method, path: Path) -> Floats:
+    """A face crop's file as the method's bank gets it: after Tan-Triggs, except for phase."""
+    grey = pixels(clear_crop(Sample(path, path.stem, is_crop=True), method.size))
+    return grey if "channels" in method.parameters else tan_triggs(grey)
 
 
 def _phase(channel: int) -> Method:

@@ -43,17 +43,17 @@ def accuracy_table(results: Sequence[Result], figures: Sequence[str] = (*HEADING
         ]
         for result in results
     }
-    return Table([*(HEADINGS[name] for name in measured), "ms a probe"], rows)
+    return Table([*(HEADINGS[name] for name in measured), "ms/probe"], rows)
 
 
-def overview_table(evaluation: Evaluation) -> Table:
-    """Rank 1 in percent on every probe set, with the mean and the standard deviation."""
+def overview_table(evaluation: Evaluation, each_set: bool = True) -> Table:
+    """Rank 1 in percent on each probe set, then its mean and standard deviation over them."""
     rows = {}
     for method, results in evaluation.by_method.items():
         mean, deviation = evaluation.mean_rank1(method)
-        rates = [Cell(f"{100 * result.rank1:.1f}") for result in results]
+        rates = [Cell(f"{100 * result.rank1:.1f}") for result in results if each_set]
         rows[method] = [*rates, Cell(f"{100 * mean:.1f}", f"± {100 * deviation:.1f}")]
-    return Table([*evaluation.by_subset, "Mean"], rows)
+    return Table([*(evaluation.by_subset if each_set else ()), "Mean"], rows)
 
 
 def time_table(results: Sequence[Result]) -> Table:

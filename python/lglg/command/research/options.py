@@ -31,7 +31,7 @@ Data = Annotated[
     Path | None,
     typer.Argument(
         help="A folder of PERSON/IMAGE to split, a CSV list, or the data set of --protocol.",
-        metavar="[DATA]",
+        metavar="DATA",
         exists=True,
         show_default=False,
     ),

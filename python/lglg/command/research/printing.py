@@ -1,6 +1,6 @@
 """Results on the terminal."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,12 +9,14 @@ import typer
 from lglg.command.console import SOME_IMAGES_UNUSABLE, plain, print_json, warn
 
 if TYPE_CHECKING:
-    from lglg.evaluation import Evaluation
+    from lglg.evaluation import Evaluation, Result
     from lglg.evaluation.tables import Table
 
 # What fits 80 columns. JSON and the report have the rest.
 _CLOSED_SET = ("rank1", "eer", "tar@0.01")
 _OPEN_SET = ("rank1", "eer", "dir@0.1")
+_SHORT_LABEL = 16
+_MOST_PROBE_SETS = 5
 
 
 def print_evaluation(evaluation: "Evaluation", json: bool) -> None:
@@ -28,14 +30,20 @@ def print_evaluation(evaluation: "Evaluation", json: bool) -> None:
             print_json(result.summary())
         return
     for subset, results in evaluation.by_subset.items():
-        figures = _OPEN_SET if results[0].strangers else _CLOSED_SET
         title = tables.describe_counts(results[0])
         if len(evaluation.by_subset) > 1:
             title = f"{subset}: {title}"
-        print_table(title, tables.accuracy_table(results, figures))
+        print_table(title, tables.accuracy_table(results, _figures(results)))
     if len(evaluation.by_subset) > 1:
-        print_table("Rank 1 on every probe set", tables.overview_table(evaluation))
+        overview = tables.overview_table(evaluation, len(evaluation.by_subset) <= _MOST_PROBE_SETS)
+        print_table(f"Rank 1 over {len(evaluation.by_subset)} probe sets", overview)
     print("Rates are in percent, and ranges are 95% intervals.")
+
+
+def _figures(results: Sequence["Result"]) -> Sequence[str]:
+    if any(len(result.method) > _SHORT_LABEL for result in results):
+        return ["rank1"]
+    return _OPEN_SET if results[0].strangers else _CLOSED_SET
 
 
 def print_table(title: str, table: "Table", corner: str = "Method") -> None:

@@ -90,6 +90,6 @@ def bank(
     chosen = sweeps.configured(method, settings or ())
     filters = studies.bank_of(chosen)
     if image:
-        report.save(report.plot_responses(filters, studies.grey_face(image, chosen.size)), out)
+        report.save(report.plot_responses(filters, studies.bank_input(chosen, image)), out)
     else:
         report.save(report.plot_bank(filters), out)
