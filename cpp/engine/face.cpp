@@ -24,6 +24,10 @@ std::vector<std::uint8_t> encode(View<const float, 2> pixels) {
   return codes;
 }
 
+double rescale(double position, size_t from, size_t to) {
+  return (position + 0.5) * static_cast<double>(to) / static_cast<double>(from) - 0.5;
+}
+
 void check_eyes(const Eyes& eyes, const ImageView& image) {
   for (const Point eye : {eyes.left, eyes.right}) {
     require<ImageError>(eye.x >= -1 && eye.x <= static_cast<double>(image.width) && eye.y >= -1 &&
@@ -60,6 +64,18 @@ Array<float, 2> Face::pixels() const {
   return out;
 }
 
+Face resized(Face face, size_t height, size_t width) {
+  if (face.height == height && face.width == width) return face;
+  face.crop = encode(resize(view_of(face.pixels()), height, width));
+  for (size_t i = 0; i + 1 < face.keypoints.size(); i += 2) {
+    face.keypoints[i] = static_cast<float>(rescale(face.keypoints[i], face.width, width));
+    face.keypoints[i + 1] = static_cast<float>(rescale(face.keypoints[i + 1], face.height, height));
+  }
+  face.height = height;
+  face.width = width;
+  return face;
+}
+
 Face crop_face(const ImageView& image, size_t height, size_t width, const std::optional<Eyes>& eyes,
                const std::vector<Point>& landmarks) {
   check_image(image);
@@ -76,9 +92,6 @@ Face crop_face(const ImageView& image, size_t height, size_t width, const std::o
                         : resize(image, height, width))};
   if (landmarks.empty()) return face;
 
-  const auto rescale = [](double position, size_t from, size_t to) {
-    return (position + 0.5) * static_cast<double>(to) / static_cast<double>(from) - 0.5;
-  };
   for (const Point point : select_keypoints(landmarks)) {
     const Point placed =
         eyes ? Similarity::between(*eyes, frame)(point)

@@ -28,6 +28,9 @@ struct Similarity {
 /// Samples the image at source(p) for each pixel p, with the same filter. Edges are replicated.
 Array<float, 2> warp(const ImageView& image, const Similarity& source, size_t height, size_t width);
 
+/// The face at another size, with its key points moved along.
+Face resized(Face face, size_t height, size_t width);
+
 inline ImageView view_of(View<const float, 2> pixels) {
   return {pixels.data(), pixels.shape(0), pixels.shape(1), 1, PixelType::float32};
 }

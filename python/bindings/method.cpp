@@ -39,6 +39,9 @@ void bind_method(py::module_& module) {
       .def_readonly("embedding", &Method::embedding)
       .def_property_readonly(
           "descriptor", [](const Method& method) { return static_cast<int>(method.descriptor); })
+      .def_property_readonly(
+          "uses_keypoints",
+          [](const Method& method) { return method.descriptor == Descriptor::keypoint_gaussian; })
       .def("parameters", &Method::parameters)
       .def("is_complex", &Method::is_complex)
       .def("dimension", &Method::dimension)

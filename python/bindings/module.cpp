@@ -50,4 +50,5 @@ PYBIND11_MODULE(_core, module) {
   lglg::bindings::bind_spd(module);
   lglg::bindings::bind_face(module);
   lglg::bindings::bind_method(module);
+  lglg::bindings::bind_gallery(module);
 }

@@ -5,6 +5,7 @@
 #include "lglg/error.hpp"
 #include "lglg/execution.hpp"
 #include "lglg/gabor.hpp"
+#include "lglg/gallery.hpp"
 #include "lglg/glg.hpp"
 #include "lglg/illumination.hpp"
 #include "lglg/image.hpp"
