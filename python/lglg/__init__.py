@@ -8,9 +8,12 @@ if TYPE_CHECKING:
     from lglg._core import simd_level, simd_levels
     from lglg.errors import GalleryChangedError, GalleryFileError, ImageError, InputError
     from lglg.filters import block_moments, tan_triggs
+    from lglg.gallery import Gallery
     from lglg.learning.descriptors import GLG, GaborBank
     from lglg.learning.estimators import PCA, SRLDA, WPCA, FisherLDA, RegularizedLDA
     from lglg.methods import Method
+    from lglg.results import Candidate, Match, Verification
+    from lglg.verification import verify
 
 __version__ = "0.1.0"
 
@@ -19,19 +22,24 @@ __all__ = [
     "PCA",
     "SRLDA",
     "WPCA",
+    "Candidate",
     "FisherLDA",
     "GaborBank",
+    "Gallery",
     "GalleryChangedError",
     "GalleryFileError",
     "ImageError",
     "InputError",
+    "Match",
     "Method",
     "RegularizedLDA",
+    "Verification",
     "block_moments",
     "simd_level",
     "simd_levels",
     "spd",
     "tan_triggs",
+    "verify",
 ]
 
 # Names load on first use: scikit-learn takes ten times as long to import as everything that
@@ -40,9 +48,12 @@ _HOMES = {
     "_core": ("simd_level", "simd_levels"),
     "errors": ("GalleryChangedError", "GalleryFileError", "ImageError", "InputError"),
     "filters": ("block_moments", "tan_triggs"),
+    "gallery": ("Gallery",),
     "learning.descriptors": ("GLG", "GaborBank"),
     "learning.estimators": ("PCA", "SRLDA", "WPCA", "FisherLDA", "RegularizedLDA"),
     "methods": ("Method",),
+    "results": ("Candidate", "Match", "Verification"),
+    "verification": ("verify",),
 }
 
 

@@ -1,6 +1,8 @@
-"""Imports of the packages that only an extra installs."""
+"""The packages that only an extra installs."""
 
 import importlib
+import importlib.util
+from pathlib import Path
 from types import ModuleType
 
 
@@ -13,7 +15,18 @@ def require(module: str, extra: str) -> ModuleType:
     try:
         return importlib.import_module(module)
     except ImportError as error:
-        raise MissingExtraError(
-            f'this needs the "{extra}" extra ({error}): in the lglg folder, '
-            f'run pip install ".[{extra}]"'
-        ) from error
+        raise _missing(extra, str(error)) from error
+
+
+def package_folder(package: str, extra: str) -> Path:
+    """Where a package lies, for its data. None of its code is run."""
+    spec = importlib.util.find_spec(package)
+    if spec is None or spec.origin is None:
+        raise _missing(extra, f"No module named {package!r}")
+    return Path(spec.origin).parent
+
+
+def _missing(extra: str, cause: str) -> MissingExtraError:
+    return MissingExtraError(
+        f'this needs the "{extra}" extra ({cause}): in the lglg folder, run pip install ".[{extra}]"'
+    )

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,9 +37,15 @@ class Method:
     13
     """
 
-    def __init__(self, name: str = DEFAULT_METHOD, **parameters: Any) -> None:
+    def __init__(self, name: str = DEFAULT_METHOD, /, **parameters: Any) -> None:
         changes = {key: np.asarray(value).tolist() for key, value in parameters.items()}
         self.engine = _core.Method(name, json.dumps(changes))
+
+    @classmethod
+    def of(cls, engine: _core.Method) -> Self:
+        method = cls.__new__(cls)
+        method.engine = engine
+        return method
 
     @property
     def name(self) -> str:
@@ -79,8 +85,8 @@ class Method:
         self, faces: NDArray[np.uint8] | Iterable[_core.Face], n_jobs: int | None = None
     ) -> Features:
         """Crops (n, height, width) to features (n, D), complex for phase and orientation."""
-        features = self.engine.describe([_as_face(face) for face in faces], threads(n_jobs))
-        return features.view(np.complex64) if self.engine.is_complex() else features
+        floats = self.engine.describe([_as_face(face) for face in faces], threads(n_jobs))
+        return self._features(floats)
 
     def fit(self, features: Features, people: Sequence[str]) -> Model | None:
         """Run the learner on (n, D) features; None if the method has none."""
@@ -104,6 +110,13 @@ class Method:
         """The (probes, enrolled) scores of two sets of templates. Higher is more alike."""
         return self.engine.compare(_floats(probes), _floats(enrolled), threads(n_jobs))
 
+    def learn(self, floats: NDArray[np.float32], people: Sequence[str]) -> _core.Model:
+        """`fit`, as the engine calls it."""
+        return engine_model(self.fit(self._features(floats), people))
+
+    def _features(self, floats: NDArray[np.float32]) -> Features:
+        return floats.view(np.complex64) if self.engine.is_complex() else floats
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Method) and repr(self) == repr(other)
 
@@ -121,7 +134,7 @@ class Method:
 
 def methods() -> list[Method]:
     """Every method, with its default parameters."""
-    return [Method(method.name) for method in _core.Method.all()]
+    return [Method.of(method) for method in _core.Method.all()]
 
 
 def from_parameters(name: str, parameters: dict[str, Any]) -> Method:

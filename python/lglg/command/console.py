@@ -2,14 +2,13 @@
 
 import json
 import sys
-import unicodedata
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from pathlib import Path
+from typing import Annotated, TypeVar
 
 import typer
 
-if TYPE_CHECKING:
-    from rich.console import Console
+from lglg.text import printable
 
 Item = TypeVar("Item")
 
@@ -28,18 +27,24 @@ MethodsOption = Annotated[
     typer.Option("--method", "-m", help="A method of `lglg methods`. Repeat it to compare."),
 ]
 
-_DIRECTION_OVERRIDES = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
-
-
-def plain(text: object) -> str:
-    """The text with every character that could steer a terminal written as an escape."""
-    return "".join(
-        letter.encode("unicode_escape").decode()
-        if unicodedata.category(letter) in ("Cc", "Cs", "Zl", "Zp")
-        or unicodedata.bidirectional(letter) in _DIRECTION_OVERRIDES
-        else letter
-        for letter in str(text)
-    )
+GalleryArgument = Annotated[Path, typer.Argument(help="The gallery file.")]
+FramingOption = Annotated[
+    bool | None,
+    typer.Option(
+        "--crops/--photos",
+        help="The images are face crops, or photos to find faces in. A gallery remembers which.",
+    ),
+]
+DetectorOption = Annotated[
+    str,
+    typer.Option(help='"cascade", "yunet" (from the hub), or the path of a YuNet ONNX file.'),
+]
+RateOption = Annotated[
+    float | None,
+    typer.Option(
+        "--false-accept-rate", help="The share of strangers that may be named: 0.01 unless set."
+    ),
+]
 
 
 def print_json(record: object) -> None:
@@ -47,7 +52,7 @@ def print_json(record: object) -> None:
 
 
 def warn(message: object) -> None:
-    print(f"lglg: {plain(message)}", file=sys.stderr)
+    print(f"lglg: {printable(message)}", file=sys.stderr)
 
 
 def progress(items: Iterable[Item], description: str, total: int | None = None) -> Iterator[Item]:
@@ -68,10 +73,5 @@ def progress(items: Iterable[Item], description: str, total: int | None = None) 
         yield from bar.track(items, total=total, description=description)
 
 
-def __getattr__(name: str) -> "Console":
-    """`console`, made on first use: Rich is slow to import."""
-    if name != "console":
-        raise AttributeError(name)
-    from rich.console import Console
-
-    return Console()
+def counted(count: int, singular: str, plural: str | None = None) -> str:
+    return f"{count:,} {singular if count == 1 else plural or singular + 's'}"

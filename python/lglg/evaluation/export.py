@@ -5,7 +5,7 @@ import math
 from pathlib import Path
 
 from lglg.evaluation.results import Evaluation
-from lglg.evaluation.text import printable
+from lglg.text import printable
 
 _HEADER = ("method", "subset", "probe", "person", "enrolled", "genuine", "score")
 

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from lglg.command.console import SOME_IMAGES_UNUSABLE, plain, print_json, warn
+from lglg.command.console import SOME_IMAGES_UNUSABLE, print_json, warn
+from lglg.text import printable
 
 if TYPE_CHECKING:
     from lglg.evaluation import Evaluation, Result
@@ -55,11 +56,11 @@ def print_table(title: str, table: "Table", corner: str = "Method") -> None:
     shown = RichTable(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
     shown.add_column(corner, overflow="fold")
     for heading in table.headings:
-        shown.add_column(Text(plain(heading)), justify="right", overflow="fold")
+        shown.add_column(Text(printable(heading)), justify="right", overflow="fold")
     for name, cells in table.rows.items():
         figures = (Text.assemble(c.text, (c.remark and f" {c.remark:<10}", "dim")) for c in cells)
-        shown.add_row(Text(plain(name)), *figures)
-    get_console().print(Text(plain(title), "bold"), shown)
+        shown.add_row(Text(printable(name)), *figures)
+    get_console().print(Text(printable(title), "bold"), shown)
 
 
 def report_unusable(unusable: Mapping[Path, str]) -> None:

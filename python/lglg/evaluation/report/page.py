@@ -17,7 +17,7 @@ from lglg.evaluation.faces import Faces, Size
 from lglg.evaluation.protocol import Sample, by_person
 from lglg.evaluation.report.curves import COLOURS, charts
 from lglg.evaluation.results import Evaluation, Result
-from lglg.evaluation.text import printable
+from lglg.text import printable
 
 _THUMBNAIL = (128, 128)
 

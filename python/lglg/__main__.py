@@ -1,0 +1,3 @@
+from lglg.command import main
+
+main()
