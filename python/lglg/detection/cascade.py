@@ -24,7 +24,7 @@ _SMALLEST_SCAN = 192
 _SCAN_MARGIN = 0.12  # lets a face that fills the photo fit a window
 _SCAN_SCALE_STEP = 1.15
 _SCAN_NEIGHBOURS = 2
-_FALLBACK_ROLLS = np.radians([-30, 30])
+_TILTED_ROLLS = np.radians([-30, 30])
 
 # The closer look at each candidate. Each round starts from the mean of the one before.
 _ROUND_ROLLS = [
@@ -61,13 +61,14 @@ class _Window(NamedTuple):
 class CascadeDetector:
     """Finds frontal faces with the cascade that comes with OpenCV, so nothing is downloaded.
 
-    Heads tilted by over 20 degrees are looked for only in a photo with no upright face.
+    If a photo shows no upright, well-lit face, it looks again in the shadows, and then for heads
+    tilted by up to 45 degrees.
 
     Parameters
     ----------
     resolution
         The longer side, in pixels, at which a larger photo is scanned. The smallest face found is
-        about 24 pixels wide at that size; time grows with its square.
+        about 20 pixels wide at that size; time grows with its square.
     """
 
     resolution: int = 640
@@ -82,9 +83,13 @@ class CascadeDetector:
         longer_side = min(max(*pixels.shape, _SMALLEST_SCAN), self.resolution)
         upright, *tilted = (
             whole_view(pixels.shape, longer_side, roll, _SCAN_MARGIN)
-            for roll in (0, *_FALLBACK_ROLLS)
+            for roll in (0, *_TILTED_ROLLS)
         )
-        windows = _search(photo, [upright]) or _search(photo, tilted)
+        windows = (
+            _search(photo, [upright])
+            or _search(photo.with_shadows_lifted(), [upright])
+            or _search(photo, tilted)
+        )
         faces = (_to_face(_allow_for_glasses(photo, window), pixels.shape) for window in windows)
         return largest_first(face for face in faces if face.area > 0)
 

@@ -3,7 +3,8 @@
 A point is the complex number x + iy, so that scaling and turning are one multiplication.
 """
 
-from typing import Any, NamedTuple
+import copy
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,9 +17,6 @@ _SMALLEST_RESOLUTION = 64
 
 # Rows and columns are skipped while this many pixels remain for each one that a detector scans.
 _OVERSAMPLING = 3
-
-# The share of pixels that may saturate, so that a lamp or a hot pixel does not set the gain.
-_HIGHLIGHTS = 0.02
 
 
 class View(NamedTuple):
@@ -41,14 +39,21 @@ class Pyramid:
         cv2 = opencv()
         self._stride = max(1, max(pixels.shape) // (_OVERSAMPLING * resolution))
         level = np.ascontiguousarray(pixels[:: self._stride, :: self._stride], dtype=np.float32)
-        if not np.isfinite(level).all():
-            raise ImageError("the image has NaN or infinite pixels")
+        if not 0 <= level.min() <= level.max() < np.inf:
+            raise ImageError("the image has negative, infinite or NaN pixels")
         if grey and level.ndim == 3:
             level = cv2.cvtColor(level, cv2.COLOR_RGB2GRAY)
         self._levels = [level]
         while min(level.shape[:2]) > 1:
             level = cv2.pyrDown(level)
             self._levels.append(level)
+
+    def with_shadows_lifted(self) -> Self:
+        """The photo on a logarithmic scale, where a face has the same contrast in any light."""
+        darkest = self._levels[0].max() / 255 or 1
+        lifted = copy.copy(self)
+        lifted._levels = [np.log1p(level / darkest) for level in self._levels]
+        return lifted
 
     def render(self, view: View) -> NDArray[np.uint8]:
         """The view's pixels, with a gain that fills 8 bits. Past the photo, its edge repeats."""
@@ -63,8 +68,7 @@ class Pyramid:
             flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
             borderMode=cv2.BORDER_REPLICATE,
         )
-        white = np.quantile(values[::3, ::3], 1 - _HIGHLIGHTS) or values.max() or 1
-        return np.asarray(np.rint(np.clip(values, 0, white) / white * 255), dtype=np.uint8)
+        return np.asarray(np.rint(values / (values.max() or 1) * 255), dtype=np.uint8)
 
 
 def whole_view(
