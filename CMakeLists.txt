@@ -1,11 +1,12 @@
-cmake_minimum_required(VERSION 3.20...4.1)
+cmake_minimum_required(VERSION 3.21...4.1)
 project(lglg VERSION 0.1.0 LANGUAGES CXX)
 
-option(LGLG_BUILD_PYTHON "Build the Python extension" ${SKBUILD})
+option(LGLG_BUILD_PYTHON "Build the Python extensions" OFF)
 option(LGLG_BUILD_TESTS "Build the C++ tests" OFF)
+option(LGLG_INSTALL "Install the library and its CMake package" ${PROJECT_IS_TOP_LEVEL})
 option(LGLG_WARNINGS_AS_ERRORS "Fail on a compiler warning" OFF)
 
-if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 

@@ -1,17 +1,15 @@
-# The suffixes are where the pip packages keep their headers; a system copy is found as usual.
-find_package(Threads REQUIRED)
-find_package(Eigen3 CONFIG REQUIRED PATH_SUFFIXES cmeel.prefix/share/eigen3/cmake)
-find_path(LGLG_XSIMD_DIR xsimd/xsimd.hpp PATH_SUFFIXES pythran REQUIRED)
-find_path(LGLG_JSON_DIR nlohmann/json.hpp PATH_SUFFIXES nlohmann_json/include REQUIRED)
-find_file(LGLG_POCKETFFT_HEADER NAMES pocketfft.hpp pocketfft_hdronly.h
-          PATH_SUFFIXES pythran/pythonic/numpy/fft REQUIRED)
+include(cmake/Dependencies.cmake)
 
 # What every target of this project is compiled with.
 function(lglg_configure target)
   target_compile_features(${target} PUBLIC cxx_std_17)
   target_compile_options(${target} PRIVATE -Wall -Wextra -fno-math-errno -fno-trapping-math
                          $<$<BOOL:${LGLG_WARNINGS_AS_ERRORS}>:-Werror>)
-  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON
+  # On Arm, GCC notes an ABI change of its version 10 at each small struct of floats.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-psabi>)
+  # A parent project with no build type would otherwise get unoptimised kernels.
+  target_compile_options(${target} PRIVATE "$<$<CONFIG:>:-O3;-DNDEBUG>")
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_SCAN_FOR_MODULES OFF
                         CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 endfunction()
 
@@ -19,6 +17,8 @@ file(GLOB sources CONFIGURE_DEPENDS kernels/*.cpp storage/*.cpp engine/*.cpp gal
 add_library(lglg ${sources})
 add_library(lglg::lglg ALIAS lglg)
 lglg_configure(lglg)
+set_target_properties(lglg PROPERTIES VERSION ${PROJECT_VERSION}
+                      SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 target_include_directories(lglg PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
                            PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(lglg SYSTEM PRIVATE ${LGLG_XSIMD_DIR} ${LGLG_JSON_DIR}
@@ -51,4 +51,8 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
   lglg_add_level(neon xsimd::neon64)
 else()
   message(FATAL_ERROR "lglg needs an x86-64 or 64-bit Arm CPU, not ${CMAKE_SYSTEM_PROCESSOR}")
+endif()
+
+if(LGLG_INSTALL)
+  include(cmake/Install.cmake)
 endif()
