@@ -13,7 +13,7 @@ function(lglg_configure target)
                         CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 endfunction()
 
-file(GLOB sources CONFIGURE_DEPENDS kernels/*.cpp storage/*.cpp engine/*.cpp gallery/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS kernels/*.cpp storage/*.cpp engine/*.cpp phase/*.cpp gallery/*.cpp)
 add_library(lglg ${sources})
 add_library(lglg::lglg ALIAS lglg)
 lglg_configure(lglg)

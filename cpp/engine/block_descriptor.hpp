@@ -3,19 +3,18 @@
 
 #include <vector>
 
+#include "engine/block_pipeline.hpp"
 #include "kernels/gabor_filter.hpp"
 #include "lglg/glg.hpp"
 #include "lglg/moments.hpp"
 
 namespace lglg {
 
-enum class BlockForm : std::uint8_t { gaussian, log_covariance, cholesky_factor };
-
 class BlockDescriptor {
  public:
   BlockDescriptor(const GLG& parameters, BlockForm form);
 
-  [[nodiscard]] size_t values_per_block() const;
+  [[nodiscard]] size_t values_per_block() const { return recipe_.values_per_block(); }
   [[nodiscard]] BlockGrid grid(size_t height, size_t width) const;
 
   /// Describes every block of the grid. The image has been through Tan-Triggs.
@@ -32,18 +31,14 @@ class BlockDescriptor {
     size_t top, left, rows, columns;
   };
 
-  [[nodiscard]] size_t matrix_size() const;
   void describe_tiles(View<const float, 2> image, const std::vector<Tile>& tiles, float* out) const;
 
-  template <class Real>
-  class Pipeline;
-
   GLG parameters_;
-  BlockForm form_;
   GaborFilter filter_;
+  BlockRecipe recipe_;
 };
 
-/// Tan-Triggs of one image whose values are known to be valid.
-Array<float, 2> normalise_light(View<const float, 2> image);
+/// Tan-Triggs of one image whose values are known to be valid. `sigma` is the finer Gaussian's.
+Array<float, 2> normalise_light(View<const float, 2> image, float sigma = 1);
 
 }  // namespace lglg

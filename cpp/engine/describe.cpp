@@ -34,6 +34,10 @@ Extractor keypoint_extractor(const Method& method) {
 Extractor extractor_of(const Method& method) {
   const size_t pixels = method.height * method.width;
   switch (method.descriptor) {
+    case Descriptor::crop:
+      return {pixels, [](const Face& face, float* out) {
+                std::copy(face.crop.begin(), face.crop.end(), out);
+              }};
     case Descriptor::gaussian:
       return grid_extractor(method, BlockForm::gaussian);
     case Descriptor::keypoint_gaussian:

@@ -37,16 +37,16 @@ Point landmark(const std::vector<Point>& landmarks, size_t index) {
 }  // namespace
 
 Eyes canonical_eyes(size_t height, size_t width) {
-  constexpr double kInset = 0.28;
-  constexpr double kLevel = 0.36;
+  constexpr double kInset = 0.35;
+  constexpr double kLevel = 0.46;
   const auto across = static_cast<double>(width);
   const double y = kLevel * static_cast<double>(height) - 0.5;
   return {{kInset * across - 0.5, y}, {(1 - kInset) * across - 0.5, y}};
 }
 
 Eyes eyes_in(const Box& box) {
-  constexpr double kInset = 0.305;
-  constexpr double kLevel = 0.385;
+  constexpr double kInset = 0.314;
+  constexpr double kLevel = 0.394;
   const double y = box.y + kLevel * box.height;
   return {{box.x + kInset * box.width, y}, {box.x + (1 - kInset) * box.width, y}};
 }

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "kernels/checks.hpp"
+#include "phase/features.hpp"
 
 namespace lglg {
 namespace {
@@ -16,6 +17,8 @@ std::vector<Method> make_table() {
   const GLG keypoints{{8, 5, 1.2 * kPi, 9}, 22};
   const GLG manifold{{8, 5, kPi, 9}, 32};  // 16 blocks of 40 channels
   std::vector<Method> table{
+      {kDefaultMethod, "Gabor phase and LGLG, block by block; needs no fit", D::crop, "",
+       Score::aligned_blocks, phase::kHeight, phase::kWidth},
       {"lglg-wpca", "Gabor log-Euclidean Gaussians, whitened PCA", D::gaussian, "wpca",
        Score::standardised, 135, 120, paper},
       {"lglg-kp-wpca", "LGLG around 21 key points, whitened PCA", D::keypoint_gaussian, "wpca",
@@ -33,7 +36,7 @@ std::vector<Method> make_table() {
   };
 
   // The paper's scales 2, 3 and orientations 1, 2, 8. The window holds the wider envelope.
-  const GLG phase{{8, 5, 2 * kPi, 49}};
+  const GLG wide{{8, 5, 2 * kPi, 49}};
   const std::vector<size_t> channels{8, 9, 15, 16, 17, 23};
   const std::array<std::array<std::string, 2>, 4> learners{{{"pca", "PCA"},
                                                             {"flda", "Fisher LDA"},
@@ -41,7 +44,7 @@ std::vector<Method> make_table() {
                                                             {"srlda", "spectral-regression LDA"}}};
   for (const auto& [learner, title] : learners) {
     table.push_back({"gp-" + learner, "Gabor phase, " + title, D::gabor_phase, learner,
-                     Score::cosine, 64, 56, phase, channels});
+                     Score::cosine, 64, 56, wide, channels});
   }
   for (const auto& [learner, title] : learners) {
     table.push_back({"go-" + learner, "gradient orientation, " + title, D::gradient_orientation,
@@ -57,6 +60,7 @@ template <class M, class Visit>
 void visit_parameters(M& method, Visit visit) {
   using D = Descriptor;
   const D descriptor = method.descriptor;
+  if (descriptor == D::crop) return visit("embedding", method.embedding);
   visit("height", method.height);
   visit("width", method.width);
   if (descriptor == D::gradient_orientation) return;

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "engine/fusion.hpp"
 #include "kernels/checks.hpp"
 #include "kernels/parallel.hpp"
 #include "kernels/spd_solve.hpp"
@@ -111,6 +112,32 @@ Array<float, 2> squared_riemann(size_t d, View<const float, 2> probes, simd::Row
   return out;
 }
 
+/// The default method's score, for templates that are crops followed by embeddings.
+Array<float, 2> aligned_blocks(const Method& method, View<const float, 2> probes,
+                               simd::Rows<float> enrolled, const Threads& threads) {
+  const size_t pixels = method.height * method.width;
+  require(probes.shape(1) == pixels + method.embedding, "these are not templates of ", method.name);
+  const auto face_of = [&](const float* row) {
+    require(all_within(row, pixels, 0.0F, 255.0F), "these are not templates of ", method.name);
+    return Face{method.height,
+                method.width,
+                {row, row + pixels},
+                {},
+                {row + pixels, row + probes.shape(1)}};
+  };
+  std::vector<phase::Detail> details(enrolled.count);
+  std::vector<const phase::Detail*> pointers(enrolled.count);
+  std::vector<const float*> embeddings(enrolled.count);
+  parallel_for(enrolled.count, threads, [&](size_t i) {
+    details[i] = phase::Template(face_of(enrolled.rows[i])).detail;
+    pointers[i] = &details[i];
+    embeddings[i] = enrolled.rows[i] + pixels;
+  });
+  return fused_scores(
+      probes.shape(0), [&](size_t p) { return face_of(probes[p].data()); }, pointers, embeddings,
+      threads);
+}
+
 }  // namespace
 
 void normalise(View<float, 1> vector) {
@@ -158,6 +185,8 @@ Array<float, 2> Method::project(View<const float, 2> features, const Model& mode
 
 Array<float, 2> compare_templates(const Method& method, View<const float, 2> probes,
                                   simd::Rows<float> enrolled, const Threads& threads) {
+  if (method.score == Score::aligned_blocks)
+    return aligned_blocks(method, probes, enrolled, threads);
   const auto& kernels = simd::kernels().floats;
   if (method.score == Score::cosine || method.score == Score::standardised) {
     return for_all_pairs(kernels.dot_products, probes, enrolled, threads);

@@ -5,9 +5,6 @@
 
 namespace lglg {
 
-/// How well two faces agree. The scale is the same for every method and gallery.
-float evidence_for(const Face& probe, const Face& enrolled);
-
 /// The evidence that only the given share of strangers reach with any of `faces` enrolled faces.
 double threshold_for(double false_accept_rate, size_t faces);
 

@@ -103,7 +103,31 @@ void encode_the_rest(detail::Contents& contents, const Threads& threads) {
   }
 }
 
+/// Takes the templates of the face enrolled last from encode_ahead(), if they can be used.
+void adopt_encoding(detail::Contents& contents, const std::vector<std::uint8_t>& encoding) {
+  size_t expected = 0;
+  for (const Table& table : contents.templates) expected += table.width();
+  const bool in_step = contents.templates[0].size() + 1 == contents.enrolled.size();
+  if (!in_step || !contents.method.learner.empty() || encoding.size() != expected) return;
+  const std::uint8_t* part = encoding.data();
+  for (Table& table : contents.templates) {
+    table.append(part);
+    part += table.width();
+  }
+}
+
 }  // namespace
+
+void encode_ahead(const Method& method, Face& face) {
+  if (!method.learner.empty() || face.embedding.size() != method.embedding) return;
+  check_face(method, face);
+  detail::Contents contents(method);
+  face.encoding.clear();
+  contents.matcher->encode({face}, contents.templates, {});
+  for (const Table& table : contents.templates) {
+    face.encoding.insert(face.encoding.end(), table[0].begin(), table[0].end());
+  }
+}
 
 struct Gallery::Edit::Draft {
   explicit Draft(const Gallery& original)
@@ -129,6 +153,7 @@ Gallery::Edit::Draft& Gallery::Edit::draft() {
 bool Gallery::Edit::enroll(const Face& face, const std::string& person) {
   check_face(draft().contents.method, face);
   const bool added = draft().enrolled.add(face, person);
+  if (added && !face.encoding.empty()) adopt_encoding(draft().contents, face.encoding);
   draft().grown |= added;
   return added;
 }

@@ -34,7 +34,8 @@ detail::Contents::Contents(const Method& method)
 }
 
 void detail::Contents::use_model(const Model& fitted, size_t faces) {
-  matcher = vector_matcher(method, fitted);
+  matcher =
+      method.score == Score::aligned_blocks ? phase_matcher() : vector_matcher(method, fitted);
   model = fitted;
   fitted_on = faces;
   templates.clear();
@@ -50,7 +51,7 @@ Gallery::Gallery(const Method& method, const Settings& settings)
 
 void Gallery::configure(const Settings& settings) {
   check_false_accept_rate(settings.false_accept_rate);
-  require_within("the threshold's offset", settings.threshold_offset, -10, 10);
+  require_within("the threshold's offset", settings.threshold_offset, -100, 100);
   if (!settings.network.empty()) check_name(settings.network);
   settings_ = settings;
 }
@@ -88,10 +89,10 @@ void Gallery::calibrate(std::vector<float> strangers_evidence) {
   require(rank > 0, "a false-accept rate of ", rate, " needs at least ",
           std::ceil(1 / rate - 1 - 1e-9), " usable images of strangers to calibrate on, not ",
           strangers_evidence.size());
-  require(all_within(strangers_evidence.data(), strangers_evidence.size(), -10.0F, 10.0F),
+  require(all_within(strangers_evidence.data(), strangers_evidence.size(), -100.0F, 100.0F),
           "these values are not evidence from identify");
   std::sort(strangers_evidence.begin(), strangers_evidence.end(), std::greater<>());
-  constexpr double kJustAbove = 1e-6;
+  constexpr double kJustAbove = 1e-5;
   settings_.threshold_offset =
       strangers_evidence[rank - 1] + kJustAbove - threshold_for(rate, size());
 }

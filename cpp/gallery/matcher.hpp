@@ -51,8 +51,19 @@ class Matcher {
                                                     const Threads& threads) const = 0;
 };
 
+/// For the default method.
+std::shared_ptr<const Matcher> phase_matcher();
+
 /// For the methods that describe a face by one vector.
 std::shared_ptr<const Matcher> vector_matcher(const Method& method, const Model& model);
+
+/// One hit for each face.
+template <class Scores>
+std::vector<Hit> hits_of(const Scores& scores) {
+  std::vector<Hit> hits(scores.size());
+  for (size_t face = 0; face < hits.size(); ++face) hits[face] = {face, scores[face]};
+  return hits;
+}
 
 /// The best hit of each of the `count` best people. Ties go to the face enrolled first.
 std::vector<Hit> best_people(std::vector<Hit> hits, const FaceSet& faces, size_t count);

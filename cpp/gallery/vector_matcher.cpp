@@ -1,7 +1,7 @@
 #include "engine/templates.hpp"
-#include "gallery/decision.hpp"
 #include "gallery/matcher.hpp"
 #include "kernels/parallel.hpp"
+#include "lglg/gallery.hpp"
 
 namespace lglg {
 namespace {
@@ -20,8 +20,7 @@ class VectorMatcher final : public Matcher {
 
   [[nodiscard]] Array<float, 2> scores(const std::vector<Face>& probes, Enrolled enrolled,
                                        const Threads& threads) const override {
-    std::vector<const float*> rows(enrolled.faces.size());
-    for (size_t i = 0; i < rows.size(); ++i) rows[i] = enrolled.templates[0].row<float>(i);
+    const auto rows = enrolled.templates[0].rows<float>();
     return compare_templates(method_, vectors_of(probes, threads), rows_of(rows), threads);
   }
 
@@ -32,10 +31,9 @@ class VectorMatcher final : public Matcher {
     const auto all = scores(probes, enrolled, threads);
     std::vector<Ranking> rankings(probes.size());
     parallel_for(probes.size(), threads, [&](size_t p) {
-      std::vector<Hit> hits(enrolled.faces.size());
-      for (size_t i = 0; i < hits.size(); ++i) hits[i] = {i, all[p][i]};
-      rankings[p].hits = best_people(std::move(hits), enrolled.faces, people);
-      rankings[p].evidence = evidence_for(probes[p], enrolled.faces.face(rankings[p].hits[0].face));
+      rankings[p].hits = best_people(hits_of(all[p]), enrolled.faces, people);
+      rankings[p].evidence =
+          verify(enrolled.faces.face(rankings[p].hits[0].face), probes[p]).evidence;
     });
     return rankings;
   }

@@ -13,7 +13,7 @@ Array<float, 3> tan_triggs(View<const float, 3> images, const Threads& threads) 
   Array<float, 3> out(images.shape());
   parallel_for(images.shape(0), threads, [&](size_t i) {
     require_values(images[i], Sign::non_negative, "image ", i);
-    simd::kernels().tan_triggs(images[i].data(), height, width, out[i].data());
+    simd::kernels().tan_triggs(images[i].data(), height, width, 1, out[i].data());
   });
   return out;
 }

@@ -36,71 +36,89 @@ float mean_of(const float* values, size_t count, float* out, Term term) {
 }
 
 /// A Gaussian blur, one row at a time, with the edge pixels replicated.
-template <size_t Sigma>
 class RowBlur {
  public:
-  explicit RowBlur(size_t width) : width_(width), line_(width + 2 * kRadius + kSlack) {
-    double weights[kRadius + 1];
+  RowBlur(double sigma, size_t width)
+      : radius_(static_cast<size_t>(std::ceil(3 * sigma - 1e-6))),
+        width_(width),
+        line_(width + 2 * radius_ + kSlack) {
+    double weights[kMaxRadius + 1];
     double sum = -1;
-    for (size_t t = 0; t <= kRadius; ++t) {
-      weights[t] = std::exp(-0.5 * static_cast<double>(t * t) / (Sigma * Sigma));
+    for (size_t t = 0; t <= radius_; ++t) {
+      weights[t] = std::exp(-0.5 * static_cast<double>(t * t) / (sigma * sigma));
       sum += 2 * weights[t];
     }
-    for (size_t t = 0; t <= kRadius; ++t) taps_[t] = static_cast<float>(weights[t] / sum);
-    std::memset(line_, 0, (width + 2 * kRadius + kSlack) * sizeof(float));
+    for (size_t t = 0; t <= radius_; ++t) taps_[t] = static_cast<float>(weights[t] / sum);
+    taps_[0] /= 2;  // the centre is paired with itself
+    std::memset(line_, 0, (width + 2 * radius_ + kSlack) * sizeof(float));
   }
 
   /// The vertical pass, for row `y`.
   void select_row(const float* image, size_t height, size_t y) {
-    float* line = line_ + kRadius;
-    for (size_t x = 0; x < width_; x += kLanes<float>) {
-      const float* column = image + x;
-      Floats sum = load(column + y * width_) * taps_[0];
-      LGLG_UNROLL
-      for (size_t t = 1; t <= kRadius; ++t) {
-        const Floats above = load(column + (y - smaller(y, t)) * width_);
-        const Floats below = load(column + smaller(y + t, height - 1) * width_);
-        sum = fma(above + below, Floats(taps_[t]), sum);
-      }
-      sum.store_unaligned(line + x);
+    float* line = line_ + radius_;
+    const auto above = [&](size_t t) { return image + (y - smaller(y, t)) * width_; };
+    const auto below = [&](size_t t) { return image + smaller(y + t, height - 1) * width_; };
+    for (size_t x = 0; x < width_; x += kStep) {
+      const auto [first, second] = sum_pairs(x, above, below);
+      first.store_unaligned(line + x);
+      second.store_unaligned(line + x + kLanes<float>);
     }
-    for (size_t t = 0; t < kRadius; ++t) {
+    for (size_t t = 0; t < radius_; ++t) {
       line_[t] = line[0];
       line[width_ + t] = line[width_ - 1];
     }
   }
 
-  /// The horizontal pass, for the pixels from `x` on.
-  [[nodiscard]] LGLG_INLINE Floats at(size_t x) const {
-    const float* centre = line_ + kRadius + x;
-    Floats sum = load(centre) * taps_[0];
-    LGLG_UNROLL
-    for (size_t t = 1; t <= kRadius; ++t) {
-      sum = fma(load(centre - t) + load(centre + t), Floats(taps_[t]), sum);
-    }
-    return sum;
+  static constexpr size_t kStep = 2 * kLanes<float>;
+  struct Sums {
+    Floats first, second;
+  };
+
+  /// The horizontal pass, for kStep pixels from `x` on.
+  [[nodiscard]] LGLG_INLINE Sums at(size_t x) const {
+    const float* line = line_ + radius_;
+    return sum_pairs(x, [&](size_t t) { return line - t; }, [&](size_t t) { return line + t; });
   }
 
  private:
-  static constexpr size_t kRadius = 3 * Sigma;
-  size_t width_;
+  static constexpr size_t kMaxRadius = 12;
+
+  template <class Before, class After>
+  [[nodiscard]] LGLG_INLINE Sums sum_pairs(size_t x, Before before, After after) const {
+    Sums sums{Floats(0), Floats(0)};
+    for (size_t t = 0; t <= radius_; ++t) {
+      const float* a = before(t) + x;
+      const float* b = after(t) + x;
+      const Floats tap(taps_[t]);
+      sums.first = fma(load(a) + load(b), tap, sums.first);
+      sums.second = fma(load(a + kLanes<float>) + load(b + kLanes<float>), tap, sums.second);
+    }
+    return sums;
+  }
+
+  size_t radius_, width_;
   Scratch<float> line_;
-  float taps_[kRadius + 1] = {};
+  float taps_[kMaxRadius + 1] = {};
 };
 
-inline void difference_of_gaussians(const float* image, size_t height, size_t width, float* out) {
-  RowBlur<1> fine(width);
-  RowBlur<2> coarse(width);
-  for (size_t y = 0; y < height; ++y) {
+inline void difference_of_gaussians(const float* image, size_t height, size_t width, float sigma,
+                                    float* out) {
+  constexpr size_t kWide = kLanes<float>;
+  RowBlur fine(sigma, width);
+  RowBlur coarse(2 * sigma, width);
+  for (size_t y = 0; y < height; ++y, out += width) {
     fine.select_row(image, height, y);
     coarse.select_row(image, height, y);
-    for (size_t x = 0; x < width; x += kLanes<float>) {
-      store_up_to(fine.at(x) - coarse.at(x), out + y * width + x, width - x);
+    for (size_t x = 0; x < width; x += RowBlur::kStep) {
+      const auto a = fine.at(x);
+      const auto b = coarse.at(x);
+      store_up_to(a.first - b.first, out + x, width - x);
+      if (x + kWide < width) store_up_to(a.second - b.second, out + x + kWide, width - x - kWide);
     }
   }
 }
 
-inline void tan_triggs(const float* image, size_t height, size_t width, float* out) {
+inline void tan_triggs(const float* image, size_t height, size_t width, float sigma, float* out) {
   const size_t count = height * width;
   const Scratch<float> work(count + kSlack);
   std::memset(work + count, 0, kSlack * sizeof(float));
@@ -112,7 +130,7 @@ inline void tan_triggs(const float* image, size_t height, size_t width, float* o
   }
   // The difference of Gaussians ignores a constant, and rounds less without it.
   mean_of(work, count, work, [&](Floats g) { return (g - level) * (1 / level); });
-  difference_of_gaussians(work, height, width, out);
+  difference_of_gaussians(work, height, width, sigma, out);
 
   // Both stages average a^alpha, so that it is computed once: min(tau, a / s1)^alpha is
   // min(tau^alpha, a^alpha / s1^alpha).

@@ -7,6 +7,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "simd/phase_layout.hpp"
+
 namespace lglg::simd {
 
 using std::size_t;
@@ -84,11 +86,25 @@ struct RealKernels {
 };
 
 struct Kernels {
-  void (*tan_triggs)(const float* image, size_t height, size_t width, float* out);
+  /// The Gaussians have the widths `sigma` and 2 sigma, where sigma is at most 2.
+  void (*tan_triggs)(const float* image, size_t height, size_t width, float sigma, float* out);
   void (*gabor_direct)(const GaborJob& job);
   void (*gabor_fft)(const GaborJob& job);
   RealKernels<float> floats;
   RealKernels<double> doubles;
+
+  /// Applies eight tests to the first row of the responses, and sets bits of `codes`.
+  void (*pack_signs)(Planes<const float> responses, const SignTest* tests, std::uint32_t* codes);
+
+  /// For each shift, the sum over blocks of the squared agreement above `hinge`; and for each
+  /// block, the sum over shifts of its squared agreement. The search has one code.
+  void (*scan_shifts)(const ShiftSearch& search, int hinge, std::uint32_t* totals, float* squares);
+
+  /// For each block, its best agreement less the shift's penalty, or else 0.
+  void (*best_shifts)(const ShiftSearch& search, std::int16_t* best);
+
+  /// For each face and view, the sum over regions of the squared agreement above 0, scaled down.
+  void (*scan_signatures)(const SignatureScan& scan, std::uint16_t* out);
 };
 
 /// The table for the instruction set in use.

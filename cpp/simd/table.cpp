@@ -3,6 +3,7 @@
 #include "simd/illumination.hpp"
 #include "simd/moments.hpp"
 #include "simd/pairwise.hpp"
+#include "simd/phase.hpp"
 #include "simd/spd.hpp"
 
 namespace lglg::simd::LGLG_LEVEL {
@@ -14,6 +15,7 @@ constexpr RealKernels<Real> kReal{pairwise<Product, Real>, pairwise<SquaredDiffe
 
 }  // namespace
 
-extern const Kernels kKernels{tan_triggs, gabor_direct, gabor_fft, kReal<float>, kReal<double>};
+extern const Kernels kKernels{tan_triggs, gabor_direct, gabor_fft,   kReal<float>,   kReal<double>,
+                              pack_signs, scan_shifts,  best_shifts, scan_signatures};
 
 }  // namespace lglg::simd::LGLG_LEVEL

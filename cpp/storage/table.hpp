@@ -33,6 +33,13 @@ class Table {
     return reinterpret_cast<const T*>((*this)[index].data());
   }
 
+  template <class T>
+  [[nodiscard]] std::vector<const T*> rows() const {
+    std::vector<const T*> all(size());
+    for (size_t i = 0; i < all.size(); ++i) all[i] = row<T>(i);
+    return all;
+  }
+
   /// Copies in `count` rows.
   void append(const void* rows, size_t count = 1);
 

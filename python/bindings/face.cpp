@@ -39,6 +39,23 @@ EyePairs pairs_of(const Eyes& eyes) {
   return {{{eyes.left.x, eyes.left.y}, {eyes.right.x, eyes.right.y}}};
 }
 
+py::tuple pack(const Face& face) {
+  const auto bytes = [](const std::vector<std::uint8_t>& values) {
+    return py::bytes(reinterpret_cast<const char*>(values.data()), values.size());
+  };
+  return py::make_tuple(face.height, face.width, bytes(face.crop), face.keypoints, face.embedding,
+                        bytes(face.encoding));
+}
+
+Face unpack(const py::tuple& state) {
+  using Floats = std::vector<float>;
+  const auto [height, width, crop, keypoints, embedding, encoding] =
+      state.cast<std::tuple<size_t, size_t, std::string, Floats, Floats, std::string>>();
+  if (crop.size() != height * width) throw InputError("a pickled face is damaged");
+  return {height,    width,     {crop.begin(), crop.end()},
+          keypoints, embedding, {encoding.begin(), encoding.end()}};
+}
+
 }  // namespace
 
 void bind_face(py::module_& module) {
@@ -53,6 +70,7 @@ void bind_face(py::module_& module) {
                              })
       .def_readwrite("keypoints", &Face::keypoints)
       .def_readwrite("embedding", &Face::embedding)
+      .def(py::pickle(&pack, &unpack))
       .def("blank", &Face::blank)
       .def("pixels", &Face::pixels);
 

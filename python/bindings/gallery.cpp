@@ -32,6 +32,7 @@ void bind_results(py::module_& module) {
         }
         return pairs;
       });
+  module.def("agreement", agreement, WithoutGil());
   module.def(
       "verify",
       [](const Face& a, const Face& b, double false_accept_rate) {

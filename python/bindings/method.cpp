@@ -45,6 +45,7 @@ void bind_method(py::module_& module) {
       .def("parameters", &Method::parameters)
       .def("is_complex", &Method::is_complex)
       .def("dimension", &Method::dimension)
+      .def("encode", encode_ahead, WithoutGil())
       .def("describe", &Method::describe, WithoutGil())
       .def("project", &Method::project, WithoutGil())
       .def("compare", &Method::compare, WithoutGil());

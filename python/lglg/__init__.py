@@ -12,8 +12,8 @@ if TYPE_CHECKING:
     from lglg.learning.descriptors import GLG, GaborBank
     from lglg.learning.estimators import PCA, SRLDA, WPCA, FisherLDA, RegularizedLDA
     from lglg.methods import Method
-    from lglg.results import Candidate, Match, Verification
-    from lglg.verification import verify
+    from lglg.results import Candidate, Explanation, Match, Verification
+    from lglg.verification import explain, verify
 
 __version__ = "0.1.0"
 
@@ -23,6 +23,7 @@ __all__ = [
     "SRLDA",
     "WPCA",
     "Candidate",
+    "Explanation",
     "FisherLDA",
     "GaborBank",
     "Gallery",
@@ -35,6 +36,7 @@ __all__ = [
     "RegularizedLDA",
     "Verification",
     "block_moments",
+    "explain",
     "simd_level",
     "simd_levels",
     "spd",
@@ -52,8 +54,8 @@ _HOMES = {
     "learning.descriptors": ("GLG", "GaborBank"),
     "learning.estimators": ("PCA", "SRLDA", "WPCA", "FisherLDA", "RegularizedLDA"),
     "methods": ("Method",),
-    "results": ("Candidate", "Match", "Verification"),
-    "verification": ("verify",),
+    "results": ("Candidate", "Explanation", "Match", "Verification"),
+    "verification": ("explain", "verify"),
 }
 
 

@@ -28,5 +28,6 @@ def package_folder(package: str, extra: str) -> Path:
 
 def _missing(extra: str, cause: str) -> MissingExtraError:
     return MissingExtraError(
-        f'this needs the "{extra}" extra ({cause}): in the lglg folder, run pip install ".[{extra}]"'
+        f'this needs the "{extra}" extra ({cause}): '
+        f'in the lglg folder, run pip install ".[{extra}]"'
     )

@@ -38,7 +38,7 @@ def annotated(image: ImageLike, matches: list[Match]) -> Image.Image:
 
 
 def explained(explanation: Explanation) -> Image.Image:
-    """The two crops, and the second again, green where it agrees with the first and dark elsewhere."""
+    """The two crops, and the first again: green where it agrees, and dark elsewhere."""
     height, width = explanation.crops[0].shape
     size = (_ZOOM * width, _ZOOM * height)
     first, second = (
@@ -48,7 +48,7 @@ def explained(explanation: Explanation) -> Image.Image:
     strength = np.interp(explanation.regions, (0.15, 0.6), (0, 255)).astype(np.uint8)
     mask = Image.fromarray(strength).resize(size, Image.Resampling.BICUBIC)
     green, dark = (Image.new("RGB", size, colour) for colour in ((40, 230, 120), "black"))
-    heat = Image.composite(Image.blend(second, green, 0.4), Image.blend(second, dark, 0.6), mask)
+    heat = Image.composite(Image.blend(first, green, 0.4), Image.blend(first, dark, 0.6), mask)
     return Image.fromarray(np.hstack([first, second, heat]))
 
 

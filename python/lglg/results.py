@@ -52,4 +52,4 @@ class Explanation(NamedTuple):
     crops: tuple[NDArray[np.uint8], NDArray[np.uint8]]
     """The aligned faces; see `lglg.crops`."""
     regions: NDArray[np.float32]
-    """A grid over the second crop: how well each region agrees with the first, up to 1."""
+    """A grid over the first crop: how well each region is found again in the second, up to 1."""

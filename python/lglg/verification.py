@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 from numpy.typing import ArrayLike
 
 from lglg import _core
-from lglg.faces import FaceFinder, Found, sources
+from lglg.faces import FaceFinder, sources
 from lglg.images import ImageLike
 from lglg.methods import Method
-from lglg.results import Verification
+from lglg.results import Explanation, Verification
 
 if TYPE_CHECKING:
     from lglg.detection import Detector
@@ -30,11 +30,33 @@ def verify(
     The options are those of `Gallery`; `eyes` has an item for each image. An unusable image raises
     `ImageError`.
     """
-    first, second = find_pair(a, b, FaceFinder(Method().size, crops, detector, bgr), eyes)
-    return Verification(*_core.verify(first.face, second.face, false_accept_rate))
+    first, second = _faces(a, b, crops, eyes, detector, bgr)
+    return Verification(*_core.verify(first, second, false_accept_rate))
 
 
-def find_pair(
-    a: ImageLike, b: ImageLike, finder: FaceFinder, eyes: Sequence[ArrayLike | None] | None = None
-) -> list[Found]:
-    return [finder.find(source)[0] for source in sources([a, b], eyes=eyes)]
+def explain(
+    a: ImageLike,
+    b: ImageLike,
+    *,
+    crops: bool = False,
+    false_accept_rate: float = _core.DEFAULT_FALSE_ACCEPT_RATE,
+    eyes: Sequence[ArrayLike | None] | None = None,
+    detector: "Detector | None" = None,
+    bgr: bool = False,
+) -> Explanation:
+    """`verify`, with a map of the regions of `a` that are found again in `b`."""
+    first, second = _faces(a, b, crops, eyes, detector, bgr)
+    verification = Verification(*_core.verify(first, second, false_accept_rate))
+    return Explanation(verification, (first.crop, second.crop), _core.agreement(first, second))
+
+
+def _faces(
+    a: ImageLike,
+    b: ImageLike,
+    crops: bool,
+    eyes: Sequence[ArrayLike | None] | None,
+    detector: "Detector | None",
+    bgr: bool,
+) -> list[_core.Face]:
+    finder = FaceFinder(Method().size, crops, detector, bgr)
+    return [finder.find(source)[0].face for source in sources([a, b], eyes=eyes)]

@@ -40,6 +40,13 @@ struct Verification {
 LGLG_API Verification verify(const Face& a, const Face& b,
                              double false_accept_rate = kDefaultFalseAcceptRate);
 
+/// A grid of overlapping regions over `a`: how well each is found again in `b`, from 0 to 1.
+LGLG_API Array<float, 2> agreement(const Face& a, const Face& b);
+
+/// Does the work of enrolling a face now, as on another machine, and keeps the result in the face.
+/// It does nothing for a method with a learner, whose templates depend on the gallery's model.
+LGLG_API void encode_ahead(const Method& method, Face& face);
+
 /// What a gallery remembers besides its faces.
 struct Settings {
   /// The share of strangers' probes that may be given a name.

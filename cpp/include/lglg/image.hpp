@@ -59,6 +59,9 @@ struct LGLG_API Face {
   /// A deep network's output for this face, if the method is fused with one.
   std::vector<float> embedding{};
 
+  /// The face's templates, if encode_ahead() has made them. Clear it if you change the crop.
+  std::vector<std::uint8_t> encoding{};
+
   /// Whether the crop is too even to hold a face.
   [[nodiscard]] bool blank() const;
 

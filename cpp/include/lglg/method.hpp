@@ -9,10 +9,11 @@
 
 namespace lglg {
 
-inline constexpr const char* kDefaultMethod = "lglg-wpca";
+inline constexpr const char* kDefaultMethod = "lglg-phase";
 
 enum class Descriptor : std::uint8_t {
-  gaussian,              ///< GLG
+  crop,      ///< the crop's own values, for a score that searches two images against each other
+  gaussian,  ///< GLG
   keypoint_gaussian,     ///< GLG of the blocks around 21 key points
   log_covariance,        ///< the log of each block's covariance
   covariance,            ///< the Cholesky factor of each block's covariance
@@ -23,6 +24,7 @@ enum class Descriptor : std::uint8_t {
 
 /// Higher always means more alike.
 enum class Score : std::uint8_t {
+  aligned_blocks,  ///< phase and LGLG, block by block, each at its best displacement
   cosine,
   standardised,  ///< the cosine after Eq. 14, which ranks as that paper's Euclidean distance does
   euclidean,     ///< minus the distance

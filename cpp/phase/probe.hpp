@@ -1,0 +1,66 @@
+// A face that is looked for, and its score against one template.
+#pragma once
+
+#include "phase/template.hpp"
+
+namespace lglg::phase {
+
+/// One way of laying the probe over a template.
+struct Placement {
+  bool mirror = false;
+  simd::Shift shift{};
+};
+
+struct PairScore {
+  float phase = 0;
+  float rest = 0;  ///< the texture's share, less the cost of mirroring
+  bool mirror = false;
+  size_t pose = 0;
+
+  [[nodiscard]] float total() const { return phase + rest; }
+};
+
+/// Every shift within `reach`, `step` apart, with a penalty of `bits` for each pixel of distance.
+std::vector<simd::Shift> shift_grid(int reach, int step, double bits = 0);
+
+/// For one thread: it lays itself out in each pose on first use.
+class Probe {
+ public:
+  explicit Probe(const Face& face);
+
+  [[nodiscard]] const CodeImage& codes(bool mirror) const {
+    return features_.codes[mirror ? 1 : 0];
+  }
+
+  /// A rough score from one code, near a placement that a signature suggested.
+  float check(const Detail& detail, Placement placement);
+
+  /// The score of the probe or of its mirror image, whichever is better.
+  PairScore score(const Detail& detail);
+
+  /// The score after also trying the probe a little turned, and a little scaled.
+  PairScore refine(const Detail& detail, PairScore score);
+
+  /// (kBlockRows, kBlockColumns): how well each block of the template is matched, up to 1.
+  Array<float, 2> agreement(const Detail& detail, const PairScore& score);
+
+ private:
+  struct Alignment;
+  static constexpr size_t kPoses = 5;
+
+  const std::uint8_t* planes(bool mirror, size_t pose);
+  Alignment align(const Detail& detail, bool mirror, size_t pose);
+  [[nodiscard]] float texture_score(const Detail& detail, Placement placement) const;
+
+  Features features_;
+  Array<float, 3> mirrored_texture_;
+  std::array<Array<std::uint8_t, 1>, 2 * kPoses> planes_;
+};
+
+/// Of the faces that have been scored, this many of the best are refined.
+inline constexpr size_t kFinalists = 6;
+
+/// The totals of the probe with each template, with the finalists' refined.
+std::vector<float> score_all(Probe& probe, const std::vector<const Detail*>& details);
+
+}  // namespace lglg::phase
