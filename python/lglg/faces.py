@@ -3,11 +3,11 @@
 import itertools
 import math
 import os
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -17,17 +17,19 @@ from lglg.deep import Network, face_chip
 from lglg.errors import ImageError, InputError
 from lglg.images import ImageLike, Picture, describe_source, read_picture
 from lglg.landmarks import Landmarker, Landmarks, read_landmarks
+from lglg.methods import Method
+from lglg.spreading import Client, spread
 
 if TYPE_CHECKING:
     from lglg.detection import Detector
 
 Box = tuple[int, int, int, int]
 Which = Literal["largest", "only", "all"]
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 # A large JPEG is decoded at a reduced scale that keeps this many pixels on its shorter side.
 _ENOUGH_PIXELS = 700
+
+_TASK_SIZE = 32  # images in one task of a cluster
 
 # When enrolling, a second face this wide, relative to the largest, could be the one that is meant.
 _RIVAL_WIDTH = 0.7
@@ -46,6 +48,15 @@ class Source(NamedTuple):
 class Found(NamedTuple):
     face: _core.Face
     box: Box | None
+    eyes: NDArray[np.float64] | None
+
+
+class Outcome(NamedTuple):
+    """The faces of one image, or the reason why there are none."""
+
+    name: str
+    found: list[Found]
+    error: ImageError | None = None
 
 
 class _Place(NamedTuple):
@@ -66,30 +77,35 @@ class FaceFinder:
     keypoints: bool = False
     landmarker: Landmarker | None = None
     network: Network | None = None
+    encode_for: Method | None = None
+    """Also computes this method's templates, to take that work off the gallery's machine."""
 
     def find(self, source: Source, which: Which = "largest") -> list[Found]:
         """At least one face, largest first, or ImageError with the image's name and the cause."""
         try:
             return self._find(source, which)
         except ImageError as error:
-            named = str(error).startswith(f"{source.name}: ")
-            raise ImageError(str(error) if named else f"{source.name}: {error}") from error
+            cause = str(error).removeprefix(f"{describe_source(source.image, 0)}: ")
+            raise ImageError(f"{source.name}: {cause}") from error
 
-    def find_each(
-        self, sources: Iterable[Source], which: Which, threads: int
-    ) -> Iterator[tuple[Source, list[Found] | ImageError]]:
-        """`find` for a stream of images, in order, with each failure as a value."""
+    def attempt(self, source: Source, which: Which = "largest") -> Outcome:
+        """`find`, with a failure as a value."""
+        try:
+            return Outcome(source.name, self.find(source, which))
+        except ImageError as error:
+            # A new error, because the traceback of this one would keep the pixels alive.
+            return Outcome(source.name, [], ImageError(str(error)))
 
-        def attempt(source: Source) -> tuple[Source, list[Found] | ImageError]:
-            try:
-                return source, self.find(source, which)
-            except ImageError as error:
-                return source, ImageError(str(error))  # a traceback would keep the pixels alive
-
-        return _ordered_map(attempt, sources, threads)
+    def attempt_each(
+        self, sources: Iterable[Source], which: Which, threads: int, client: Client | None = None
+    ) -> Iterator[Outcome]:
+        if client is not None:  # workers have their own working folders
+            sources = map(_with_absolute_paths, sources)
+        return spread(partial(self.attempt, which=which), sources, threads, client, _TASK_SIZE)
 
     def _find(self, source: Source, which: Which) -> list[Found]:
-        picture = read_picture(source.image, bgr=self.bgr, at_least=_ENOUGH_PIXELS)
+        at_least = _ENOUGH_PIXELS if _can_be_read_again(source.image) else None
+        picture = read_picture(source.image, bgr=self.bgr, at_least=at_least)
         landmarks = self._given_landmarks(source)
         if source.eyes is not None:
             places = [_Place(_as_eyes(source.eyes))]
@@ -100,7 +116,10 @@ class FaceFinder:
         else:
             places = self._detect(picture, which)
         picture = self._sharp_enough(picture, source, places)
-        return [Found(self._cut(picture, p, landmarks, source.embeddings), p.box) for p in places]
+        return [
+            Found(self._cut(picture, place, landmarks, source.embeddings), place.box, place.eyes)
+            for place in places
+        ]
 
     def _given_landmarks(self, source: Source) -> NDArray[np.float64] | None:
         if source.landmarks is not None:
@@ -164,6 +183,8 @@ class FaceFinder:
             embedding = self.network(face_chip(picture.pixels, eyes))
         if embedding is not None:
             face.embedding = _unit_vector(embedding)
+        if self.encode_for is not None:
+            self.encode_for.engine.encode(face)
         return face
 
 
@@ -195,6 +216,19 @@ def in_step(images: Iterable[Any], **lists: Iterable[Any]) -> Iterator[tuple[Any
         yield row
 
 
+def _can_be_read_again(image: Any) -> bool:
+    if isinstance(image, str | os.PathLike):
+        return Path(image).is_file()
+    return hasattr(image, "seekable") and bool(image.seekable())
+
+
+def _with_absolute_paths(source: Source) -> Source:
+    def absolute(item: Any) -> Any:
+        return Path(item).absolute() if isinstance(item, str | os.PathLike) else item
+
+    return source._replace(image=absolute(source.image), landmarks=absolute(source.landmarks))
+
+
 def _as_eyes(eyes: ArrayLike) -> NDArray[np.float64]:
     points = np.asarray(eyes, np.float64)
     if points.shape != (2, 2) or not np.isfinite(points).all():
@@ -215,27 +249,3 @@ def _unit_vector(embedding: ArrayLike) -> list[float]:
     if not 0 < length < math.inf:
         raise ImageError("its embedding is empty, zero or not finite")
     return list((vector / length).tolist())
-
-
-def _ordered_map(
-    function: Callable[[Item], Result], items: Iterable[Item], threads: int
-) -> Iterator[Result]:
-    """A threaded `map` that reads only a little ahead. A single item starts no thread."""
-    items = iter(items)
-    first = list(itertools.islice(items, 2))
-    if threads == 1 or len(first) < 2:
-        yield from map(function, itertools.chain(first, items))
-        return
-    from concurrent.futures import Future, ThreadPoolExecutor
-
-    pool = ThreadPoolExecutor(threads)
-    try:
-        waiting: deque[Future[Result]] = deque()
-        for item in itertools.chain(first, items):
-            waiting.append(pool.submit(function, item))
-            if len(waiting) > 4 * threads:
-                yield waiting.popleft().result()
-        while waiting:
-            yield waiting.popleft().result()
-    finally:
-        pool.shutdown(cancel_futures=True)

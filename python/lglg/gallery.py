@@ -6,6 +6,7 @@ import os
 import threading
 import weakref
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Self, TypeAlias, TypedDict, Unpack
 
 import numpy as np
@@ -15,11 +16,12 @@ from lglg import _core
 from lglg._arguments import count, threads
 from lglg.deep import Network, OnnxNetwork
 from lglg.errors import ImageError, InputError
-from lglg.faces import FaceFinder, Found, Source, Which, in_step, sources
+from lglg.faces import FaceFinder, Found, Outcome, Which, in_step, sources
 from lglg.images import ImageLike
 from lglg.landmarks import Landmarker, Landmarks
 from lglg.methods import DEFAULT_METHOD, Method
 from lglg.results import Candidate, Match
+from lglg.spreading import Client, batches
 from lglg.text import person_name
 
 if TYPE_CHECKING:
@@ -67,6 +69,8 @@ class Gallery:
         Colour arrays are in OpenCV's channel order.
     n_jobs
         Threads to use; -1 is every usable core.
+    client
+        A `dask.distributed.Client`, on whose workers `enroll` and `train` read and encode images.
     """
 
     def __init__(
@@ -80,12 +84,14 @@ class Gallery:
         landmarker: Landmarker | None = None,
         bgr: bool = False,
         n_jobs: int | None = -1,
+        client: Client | None = None,
     ) -> None:
         self.detector = detector
         self.network = OnnxNetwork(network) if isinstance(network, str | os.PathLike) else network
         self.landmarker = landmarker
         self.bgr = bgr
         self.n_jobs = n_jobs
+        self.client = client
         settings = _core.Settings()
         settings.crops, settings.false_accept_rate = bool(crops), false_accept_rate
         if isinstance(self.network, OnnxNetwork):
@@ -213,12 +219,8 @@ class Gallery:
         """
         engine = self._engine
         blocks = [np.empty((0, len(engine.people())), np.float32)]
-        for batch in _batches(self._find(engine, images, "largest", known)):
-            faces = []
-            for _, found in batch:
-                if isinstance(found, ImageError):
-                    raise found
-                faces.append(found[0].face)
+        for batch in batches(self._find(engine, images, "largest", known), _BATCH):
+            faces = [_only_face(outcome) for outcome in batch]
             blocks.append(engine.scores(faces, threads(self.n_jobs)))
         return np.concatenate(blocks)
 
@@ -242,8 +244,15 @@ class Gallery:
     def __repr__(self) -> str:
         return f"<Gallery {self.method.name}: {len(self.people)} people, {len(self)} faces>"
 
+    def __copy__(self) -> Self:
+        """An independent gallery. It is cheap, because the two share their faces."""
+        twin = type(self).__new__(type(self))
+        vars(twin).update(vars(self))
+        twin._new_lock()
+        return twin
+
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_engine": self._engine.to_bytes(), "_lock": None}
+        return {**vars(self), "_engine": self._engine.to_bytes(), "_lock": None, "client": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, _engine=_core.Gallery.from_bytes(state["_engine"]))
@@ -255,33 +264,33 @@ class Gallery:
 
     def _find(
         self, engine: _core.Gallery, images: Images, which: Which, known: Known
-    ) -> Iterator[tuple[Source, list[Found] | ImageError]]:
+    ) -> Iterator[Outcome]:
         lists: dict[str, Any] = dict(known)
         crops = lists.pop("crops", None)
-        method = engine.method()
+        method = Method.of(engine.method())
+        client = self.client if which == "only" else None
         finder = FaceFinder(
-            (method.height, method.width),
+            method.size,
             engine.settings().crops if crops is None else crops,
             self.detector,
             self.bgr,
-            method.uses_keypoints,
+            method.engine.uses_keypoints,
             self.landmarker,
             self.network,
+            method if client else None,
         )
-        return finder.find_each(sources(images, **lists), which, threads(self.n_jobs))
+        return finder.attempt_each(sources(images, **lists), which, threads(self.n_jobs), client)
 
     def _identify(
         self, images: Images, which: Which, top: int, known: Known
     ) -> Iterator[list[Match]]:
         engine, top = self._engine, count("top", top)
-        for batch in _batches(self._find(engine, images, which, known)):
-            faces = [one.face for _, found in batch if isinstance(found, list) for one in found]
+        for batch in batches(self._find(engine, images, which, known), _BATCH):
+            faces = [found.face for outcome in batch for found in outcome.found]
             answers = iter(engine.identify(faces, top, threads(self.n_jobs)))
-            for _, found in batch:
-                if isinstance(found, ImageError):
-                    yield [Match(None, [], error=str(found))]
-                else:
-                    yield [_match(next(answers), one) for one in found]
+            for outcome in batch:
+                matches = [_match(next(answers), found) for found in outcome.found]
+                yield matches or [Match(None, [], error=str(outcome.error))]
 
     def _add(
         self,
@@ -293,19 +302,19 @@ class Gallery:
     ) -> int:
         with self._lock:
             engine, edit, added = self._engine, None, 0
-            results = self._find(engine, images, "only", known)
+            outcomes = self._find(engine, images, "only", known)
             if isinstance(people, str):
-                rows: Iterable[tuple[Any, ...]] = zip(results, itertools.repeat(people))
+                rows: Iterable[tuple[Any, ...]] = zip(outcomes, itertools.repeat(people))
             else:
-                rows = in_step(results, people=people)
-            for (source, found), person in rows:
+                rows = in_step(outcomes, people=people)
+            for outcome, person in rows:
                 try:
-                    if isinstance(found, ImageError):
-                        raise found
+                    face = _only_face(outcome)
                     if edit is None:
-                        engine = _fused_for(engine, found[0].face)
+                        engine = _fused_for(engine, face)
                         edit = _core.Edit(engine)
-                    added += _named(source, add, edit, found[0].face, person)
+                    with _naming(outcome.name):
+                        added += add(edit, face, person_name(person))
                 except ImageError as error:
                     if on_error is None:
                         raise
@@ -324,17 +333,18 @@ class Gallery:
         self._engine = edit.finish(threads(self.n_jobs), Method.of(engine.method()).learn)
 
 
-def _named(
-    source: Source,
-    add: Callable[[_core.Edit, _core.Face, str], bool],
-    edit: _core.Edit,
-    face: _core.Face,
-    person: object,
-) -> bool:
+def _only_face(outcome: Outcome) -> _core.Face:
+    if outcome.error:
+        raise outcome.error
+    return outcome.found[0].face
+
+
+@contextmanager
+def _naming(image: str) -> Iterator[None]:
     try:
-        return add(edit, face, person_name(person))
+        yield
     except InputError as error:
-        raise type(error)(f"{source.name}: {error}") from None
+        raise type(error)(f"{image}: {error}") from None
 
 
 def _fused_for(engine: _core.Gallery, face: _core.Face) -> _core.Gallery:
@@ -350,10 +360,6 @@ def _match(answer: _core.Match, found: Found) -> Match:
     candidates = [Candidate(*pair) for pair in answer.candidates]
     evidence = answer.evidence if candidates else None
     return Match(answer.person, candidates, evidence, answer.threshold, found.box)
-
-
-def _batches(items: Iterator[Any]) -> Iterator[list[Any]]:
-    return iter(lambda: list(itertools.islice(items, _BATCH)), [])
 
 
 def _unlock_after_fork() -> None:

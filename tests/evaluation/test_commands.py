@@ -137,7 +137,7 @@ def test_bad_options_are_refused(folders, options, cause):
 
 def test_the_studies_and_plots(tmp_path, lay_out):
     person = lay_out("one", "a", range(4))
-    assert len(lines(run("occlusion-effect", person, "--pairs", 2, "--json"))) == 9
+    assert len(lines(run("occlusion-effect", person, "--crops", "--pairs", 2, "--json"))) == 9
     out = tmp_path / "picture.png"
     small = "--set", "scales=1", "--set", "orientations=2"
     for arguments in (

@@ -1,6 +1,7 @@
 import math
 import shutil
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -14,13 +15,14 @@ from lglg.evaluation import Protocol, Sample, Transformer, datasets, evaluate, s
 from lglg.evaluation.results import Leak
 from lglg.methods import Method, methods
 
+crop_folders = partial(datasets.from_folders, crops=True)
 PIXELS = Transformer("pixels", FunctionTransformer())
 
 
 def test_scores_are_those_of_a_gallery(lay_out, probes, monkeypatch):
     monkeypatch.setattr(scoring, "_BATCH", 3)
-    protocol = datasets.from_folders(lay_out("two", "abcd", [3, 4]), probes)
-    for result in evaluate(protocol, ["lglg-wpca", "cov-gw-rd"]).results:
+    protocol = crop_folders(lay_out("two", "abcd", [3, 4]), probes)
+    for result in evaluate(protocol, ["lglg-phase", "lglg-wpca", "cov-gw-rd"]).results:
         enrolled = lglg.Gallery(method=result.method, crops=True)
         enrolled.enroll([s.path for s in protocol.gallery], [s.person for s in protocol.gallery])
         expected = enrolled.scores([probe.path for probe in result.probes])
@@ -28,7 +30,7 @@ def test_scores_are_those_of_a_gallery(lay_out, probes, monkeypatch):
 
 
 def test_every_method_runs_with_other_people_for_training(lay_out, gallery, probes):
-    protocol = datasets.from_folders(gallery, probes, lay_out("train", "mnopqrstuv", range(3)))
+    protocol = crop_folders(gallery, probes, lay_out("train", "mnopqrstuv", range(3)))
     names = [method.name for method in methods()]
     results = evaluate(protocol, names).results
     assert [result.method for result in results] == names
@@ -44,7 +46,7 @@ def test_shared_features_are_extracted_once(gallery, probes, monkeypatch):
 
     monkeypatch.setattr(Transformer, "describe", describe)
     in_place = Transformer("scaled", StandardScaler(copy=False))
-    protocol = datasets.from_folders(gallery, probes)
+    protocol = crop_folders(gallery, probes)
     _, beside = evaluate(protocol, [in_place, PIXELS]).results
     assert described == [4, 8]
     assert np.array_equal(
@@ -60,21 +62,21 @@ def test_a_transformer_is_fitted_to_the_training_images_only(lay_out, gallery, p
             fitted.append(list(people))
             return self
 
-    protocol = datasets.from_folders(gallery, probes, lay_out("train", "xy", range(2)))
+    protocol = crop_folders(gallery, probes, lay_out("train", "xy", range(2)))
     evaluate(protocol, [Transformer("spy", Spy())])
     assert fitted == [["x", "x", "y", "y"]]
 
 
 def test_a_transformer_takes_a_methods_features(gallery, probes):
     own = Transformer("pca", PCA(3, random_state=0), features=Method("lglg-wpca"))
-    assert evaluate(datasets.from_folders(gallery, probes), [own]).results[0].rank1 == 1
+    assert evaluate(crop_folders(gallery, probes), [own]).results[0].rank1 == 1
 
 
 def test_unusable_images_are_named_and_count_as_misses(gallery, probes):
     damaged = [probes / "a/1.png", gallery / "b/0.png"]
     for path in damaged:
         path.write_bytes(b"not a picture")
-    evaluation = evaluate(datasets.from_folders(gallery, probes), [PIXELS])
+    evaluation = evaluate(crop_folders(gallery, probes), [PIXELS])
     summary = evaluation.results[0].summary()
     assert (summary["probes"], summary["unusable"], summary["rank1"]) == (8, 1, 5 / 8)
     assert all(str(path) in evaluation.unusable[path] for path in damaged)
@@ -82,13 +84,13 @@ def test_unusable_images_are_named_and_count_as_misses(gallery, probes):
 
 def test_the_same_picture_on_both_sides_is_reported(gallery, probes):
     Image.open(gallery / "c/0.png").save(probes / "c/copy.bmp")
-    evaluation = evaluate(datasets.from_folders(gallery, probes), [PIXELS])
+    evaluation = evaluate(crop_folders(gallery, probes), [PIXELS])
     assert evaluation.leaks == [Leak(probes / "c/copy.bmp", gallery / "c/0.png")]
 
 
 def test_mistakes_name_the_wrong_person(gallery, probes):
     shutil.move(probes / "d/1.png", probes / "a/really-d.png")
-    (result,) = evaluate(datasets.from_folders(gallery, probes), [PIXELS]).results
+    (result,) = evaluate(crop_folders(gallery, probes), [PIXELS]).results
     (mistake,) = result.worst_mistakes(5)
     assert (mistake.probe.path.name, mistake.taken_for) == ("really-d.png", "d")
 
@@ -111,7 +113,7 @@ def test_eyes_align_a_face_that_moved(tmp_path, draw):
 
 def test_a_method_that_cannot_learn_is_named(gallery, probes):
     with pytest.raises(InputError, match="gp-flda cannot be fitted"):
-        evaluate(datasets.from_folders(gallery, probes), "gp-flda")
+        evaluate(crop_folders(gallery, probes), "gp-flda")
 
 
 def test_a_sweep_labels_its_variants():

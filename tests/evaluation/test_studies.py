@@ -13,7 +13,7 @@ def test_equation_4_by_hand():
 
 
 def test_hiding_half_of_near_twins_halves_their_similarity(probes):
-    effect = occlusion_effect(datasets.read_folder(probes))
+    effect = occlusion_effect(datasets.read_folder(probes, crops=True))
     assert effect.pairs == 4
     assert len(effect.means) == 9
     assert effect.means["gradient orientation"] == pytest.approx(0.5, abs=0.05)
@@ -29,6 +29,6 @@ def test_all_components_rebuild_the_occluded_faces_and_one_rebuilds_the_clear(la
 
 def test_too_few_images_are_refused(gallery):
     with pytest.raises(InputError, match="pair"):
-        occlusion_effect(datasets.read_folder(gallery))
+        occlusion_effect(datasets.read_folder(gallery, crops=True))
     with pytest.raises(InputError, match="too few"):
         reconstruct(datasets.read_person(gallery))

@@ -39,6 +39,10 @@ DetectorOption = Annotated[
     str,
     typer.Option(help='"cascade", "yunet" (from the hub), or the path of a YuNet ONNX file.'),
 ]
+SchedulerOption = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Run on this Dask cluster, whose workers see the files."),
+]
 RateOption = Annotated[
     float | None,
     typer.Option(

@@ -16,6 +16,7 @@ from lglg.command.console import (
     JobsOption,
     JsonOption,
     RateOption,
+    SchedulerOption,
     counted,
     print_json,
     progress,
@@ -56,12 +57,14 @@ def enroll(
     landmarks: LandmarksOption = None,
     json: JsonOption = False,
     jobs: JobsOption = -1,
+    scheduler: SchedulerOption = None,
 ) -> None:
     """Add people to a gallery, which is created if need be."""
     from lglg.deep import OnnxNetwork
     from lglg.methods import DEFAULT_METHOD
+    from lglg.spreading import connect
 
-    options = gallery_options(detector, landmarks, jobs)
+    options = {**gallery_options(detector, landmarks, jobs), "client": connect(scheduler)}
     fused = OnnxNetwork(network, pixel_range) if network else None
     skipped: dict[str, None] = {}
 

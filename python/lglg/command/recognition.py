@@ -106,7 +106,7 @@ def explain(
     detector: DetectorOption = "cascade",
     json: JsonOption = False,
 ) -> None:
-    """Show which regions of B's face are found again in A's."""
+    """Show which regions of A's face are found again in B's."""
     from lglg.pictures import explained, save_png
 
     result = lglg.explain(a, b, **_pair_options(crops, rate, detector))

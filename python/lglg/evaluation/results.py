@@ -133,13 +133,11 @@ class Evaluation:
     Attributes:
         unusable: for each image that gave no face, a message naming it and the cause.
         leaks: identical images on both sides of the split.
-        unaligned: images that were taken as crops without being declared so.
     """
 
     results: list[Result] = field(default_factory=list)
     unusable: dict[Path, str] = field(default_factory=dict)
     leaks: list[Leak] = field(default_factory=list)
-    unaligned: set[Path] = field(default_factory=set)
 
     @property
     def by_method(self) -> dict[str, list[Result]]:
@@ -160,12 +158,4 @@ class Evaluation:
 
     def warnings(self) -> list[str]:
         """What may distort the figures, beside the `unusable` images."""
-        lines = [
-            f"the probe {leak.probe} is the same picture as {leak.twin}" for leak in self.leaks
-        ]
-        if self.unaligned:
-            lines.append(
-                f"{len(self.unaligned)} image(s), such as {min(self.unaligned)}, have no eye "
-                "positions and were resized whole. If they are face crops, say --crops."
-            )
-        return lines
+        return [f"the probe {leak.probe} is the same picture as {leak.twin}" for leak in self.leaks]

@@ -1,16 +1,23 @@
 """Running methods on protocols."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
 
 from lglg.errors import InputError
-from lglg.evaluation.faces import Faces, Size
+from lglg.evaluation.faces import Faces, Size, with_detected_eyes
 from lglg.evaluation.progress import Progress, quietly
 from lglg.evaluation.protocol import Protocol
 from lglg.evaluation.recognisers import Recogniser
-from lglg.evaluation.results import Evaluation, Leak, Result
+from lglg.evaluation.results import Evaluation, Leak
 from lglg.evaluation.scoring import score_crops
 from lglg.methods import DEFAULT_METHOD, Method
+from lglg.spreading import Client, spread
+
+if TYPE_CHECKING:
+    from lglg.detection import Detector
 
 Methods = Mapping[str, Recogniser] | Sequence[str | Recogniser] | str
 
@@ -19,7 +26,9 @@ def evaluate(
     protocols: Protocol | Sequence[Protocol],
     methods: Methods = DEFAULT_METHOD,
     *,
+    detector: "Detector | None" = None,
     n_jobs: int | None = -1,
+    client: Client | None = None,
     progress: Progress = quietly,
 ) -> Evaluation:
     """Run every method on every probe set.
@@ -30,21 +39,61 @@ def evaluate(
     Args:
         protocols: one, or several whose probe sets have different names.
         methods: names, `Method`s and `Transformer`s; or a mapping from labels to the latter two.
+        detector: finds the face in a sample that is not a crop and has no eye positions.
+        client: a `dask.distributed.Client`. Each descriptor of each protocol is then one task.
     """
     protocols = [protocols] if isinstance(protocols, Protocol) else protocols
     _refuse_repeats([name for protocol in protocols for name in protocol.probes], "probe sets")
     labelled = _labelled(methods)
-    evaluation = Evaluation()
-    for protocol in protocols:
-        found: dict[tuple[str, str], Result] = {}
-        for size, descriptors in _grouped(labelled).items():
-            faces = Faces(protocol.samples, size, n_jobs, progress)
-            _note_faults(evaluation, protocol, faces)
-            for sharing in descriptors.values():
-                results = score_crops(sharing, protocol, faces, n_jobs, progress)
-                found |= {(result.subset, result.method): result for result in results}
-        evaluation.results += [found[name, label] for name in protocol.probes for label in labelled]
+    if client is not None:  # workers have their own working folders
+        protocols = [p.map(lambda s: replace(s, path=s.path.absolute())) for p in protocols]
+    protocols = with_detected_eyes(protocols, detector, n_jobs, client, progress)
+    groups = _grouped(labelled)
+    if client is None:
+        jobs = [_Job(p, size, [*by.values()]) for p in protocols for size, by in groups.items()]
+        parts: Iterable[Evaluation] = (job.run(detector, n_jobs, progress) for job in jobs)
+    else:
+        sharing = [(size, group) for size, by in groups.items() for group in by.values()]
+        jobs = [_Job(p, size, [group]) for p in protocols for size, group in sharing]
+        running = spread(partial(_Job.run, detector=detector), jobs, 1, client)
+        parts = (part for _, part in zip(progress(jobs, "Evaluating"), running, strict=True))
+
+    evaluation, found = Evaluation(), {}
+    for part in parts:
+        found |= {(result.subset, result.method): result for result in part.results}
+        evaluation.unusable |= part.unusable
+        evaluation.leaks = list(dict.fromkeys([*evaluation.leaks, *part.leaks]))
+    subsets = (name for protocol in protocols for name in protocol.probes)
+    evaluation.results = [found[name, label] for name in subsets for label in labelled]
     return evaluation
+
+
+class _Job(NamedTuple):
+    """Methods that share their crops, in groups that also share their features."""
+
+    protocol: Protocol
+    size: Size
+    groups: list[dict[str, Recogniser]]
+
+    def run(
+        self, detector: "Detector | None", n_jobs: int | None = None, progress: Progress = quietly
+    ) -> Evaluation:
+        methods = (method for group in self.groups for method in group.values())
+        keypoints = any(isinstance(m, Method) and m.engine.uses_keypoints for m in methods)
+        faces = Faces(
+            self.protocol.samples,
+            self.size,
+            n_jobs,
+            progress,
+            detector=detector,
+            keypoints=keypoints,
+        )
+        part = Evaluation()
+        part.unusable = {sample.path: message for sample, message in faces.unusable.items()}
+        part.leaks = list(_leaks(self.protocol, faces))
+        for group in self.groups:
+            part.results += score_crops(group, self.protocol, faces, n_jobs, progress)
+        return part
 
 
 def _labelled(methods: Methods) -> Mapping[str, Recogniser]:
@@ -72,14 +121,6 @@ def _grouped(
     for label, method in methods.items():
         groups[method.size][method.descriptor_key][label] = method
     return groups
-
-
-def _note_faults(evaluation: Evaluation, protocol: Protocol, faces: Faces) -> None:
-    evaluation.unusable |= {sample.path: message for sample, message in faces.unusable.items()}
-    evaluation.leaks = list(dict.fromkeys([*evaluation.leaks, *_leaks(protocol, faces)]))
-    evaluation.unaligned |= {
-        sample.path for sample in faces.digests if not (sample.eyes or sample.is_crop)
-    }
 
 
 def _leaks(protocol: Protocol, faces: Faces) -> Iterator[Leak]:

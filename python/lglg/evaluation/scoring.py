@@ -15,6 +15,7 @@ from lglg.evaluation.progress import Progress
 from lglg.evaluation.protocol import Protocol, Sample
 from lglg.evaluation.recognisers import Array, Recogniser
 from lglg.evaluation.results import Result, Seconds
+from lglg.methods import Method
 
 _BATCH = 256  # probes whose features are in memory at once
 
@@ -51,7 +52,7 @@ def score_crops(
         batches = [usable[start : start + _BATCH] for start in range(0, len(usable), _BATCH)]
         for rows in progress(batches, f"Scoring {next(iter(methods))}"):
             with _timed("describe", *seconds.values()):
-                features = descriptor.describe(faces.stack(probes[i] for i in rows), n_jobs=n_jobs)
+                features = _describe(descriptor, faces, [probes[i] for i in rows], n_jobs)
             for label, entry in enrolled.items():
                 with _timed("project", seconds[label]):
                     templates = entry.method.project(features, entry.model, n_jobs=n_jobs)
@@ -84,11 +85,11 @@ def _enroll(
     descriptor = next(iter(methods.values()))
     seconds = {label: Seconds() for label in methods}
     with _timed("enroll", *seconds.values()):
-        features = training = descriptor.describe(faces.stack(gallery), n_jobs=n_jobs)
+        features = training = _describe(descriptor, faces, gallery, n_jobs)
     learners = [seconds[label] for label, method in methods.items() if method.learner]
     if train and learners:
         with _timed("fit", *learners):
-            training = descriptor.describe(faces.stack(train), n_jobs=n_jobs)
+            training = _describe(descriptor, faces, train, n_jobs)
     people = [sample.person for sample in train or gallery]
 
     enrolled = {}
@@ -102,6 +103,12 @@ def _enroll(
             templates = method.project(features, model, n_jobs=n_jobs)
         enrolled[label] = _Enrolled(method, model, templates, seconds[label])
     return enrolled
+
+
+def _describe(method: Recogniser, faces: Faces, samples: list[Sample], n_jobs: int | None) -> Array:
+    if isinstance(method, Method):
+        return method.describe(faces.with_keypoints(samples), n_jobs=n_jobs)
+    return method.describe(faces.stack(samples), n_jobs=n_jobs)
 
 
 def _usable(faces: Faces, samples: Sequence[Sample], role: str) -> list[Sample]:

@@ -9,9 +9,13 @@ from sklearn.base import BaseEstimator, TransformerMixin
 
 from lglg import _core
 from lglg._arguments import choose, count, grey_images, threads
+from lglg.errors import ImageError
 from lglg.spd import Solver
+from lglg.spreading import Client, spread
 
 Convolution = Literal["auto", "direct", "fft"]
+
+_TASK_SIZE = 64  # images in one task of a cluster
 
 
 class _GaborTransformer(TransformerMixin, BaseEstimator):
@@ -134,8 +138,11 @@ class GLG(_GaborTransformer):
         self.solver = solver
         self.n_jobs = n_jobs
 
-    def transform(self, X: ArrayLike) -> NDArray[np.float32]:
-        """Grey (n, H, W) images to (n, D) vectors, with D = blocks x (P + 1) (P + 2) / 2."""
+    def transform(self, X: ArrayLike, *, client: Client | None = None) -> NDArray[np.float32]:
+        """Grey (n, H, W) images to (n, D) vectors, with D = blocks x (P + 1) (P + 2) / 2.
+
+        With a `dask.distributed.Client`, its workers do the work.
+        """
         images, leading = grey_images(X)
         descriptor = _core.GLG(
             self._bank(),
@@ -144,5 +151,17 @@ class GLG(_GaborTransformer):
             float(self.ridge),
             choose("solver", self.solver, _core.Solver.__members__),
         )
-        vectors = descriptor.transform(images, threads(self.n_jobs))
+        if client is None:
+            vectors = descriptor.transform(images, threads(self.n_jobs))
+        else:
+            vectors = np.empty((len(images), descriptor.dimension(*images.shape[1:])), np.float32)
+            rows = spread(self._describe, enumerate(images), 1, client, _TASK_SIZE)
+            for index, row in enumerate(rows):
+                vectors[index] = row
         return vectors.reshape(*leading, vectors.shape[1])
+
+    def _describe(self, numbered: tuple[int, NDArray[np.float32]]) -> NDArray[np.float32]:
+        try:
+            return self.transform(numbered[1])
+        except ImageError as error:
+            raise ImageError(str(error).replace("image 0", f"image {numbered[0]}", 1)) from None

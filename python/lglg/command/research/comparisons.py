@@ -2,11 +2,20 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from lglg.command.console import CropsOption, JobsOption, JsonOption, MethodsOption, progress
+from lglg.command.console import (
+    CropsOption,
+    DetectorOption,
+    JobsOption,
+    JsonOption,
+    MethodsOption,
+    SchedulerOption,
+    progress,
+)
+from lglg.command.inputs import chosen_detector
 from lglg.command.research import options
 from lglg.command.research.printing import print_evaluation, report_unusable
 from lglg.errors import InputError
@@ -60,7 +69,9 @@ def evaluate(
     report: options.Report = None,
     scores: options.ScoreFile = None,
     json: JsonOption = False,
+    detector: DetectorOption = "cascade",
     jobs: JobsOption = -1,
+    scheduler: SchedulerOption = None,
 ) -> None:
     """Measure how well methods recognise labelled faces."""
     from lglg.evaluation import Design, Transformer, recognisers, sweeps
@@ -86,7 +97,7 @@ def evaluate(
     )
     ours = sweeps.plan(recognisers.matching(method or [DEFAULT_METHOD]), settings or ())
     theirs = {name: Transformer.imported(name) for name in transformers or ()}
-    _run(design, {**ours, **theirs}, report, scores, json, jobs)
+    _run(design, {**ours, **theirs}, report, scores, json, _running(detector, jobs, scheduler))
 
 
 def sweep(
@@ -108,7 +119,9 @@ def sweep(
     seed: options.Seed = 0,
     report: options.Report = None,
     json: JsonOption = False,
+    detector: DetectorOption = "cascade",
     jobs: JobsOption = -1,
+    scheduler: SchedulerOption = None,
 ) -> None:
     """Evaluate a method (lglg-wpca, or the preset's) over many values of its parameters."""
     from lglg.evaluation import Design, recognisers, sweeps
@@ -131,7 +144,13 @@ def sweep(
         seed=seed,
     )
     variants = sweeps.plan(recognisers.matching(method or ()), vary or (), preset)
-    _run(design, variants, report, None, json, jobs)
+    _run(design, variants, report, None, json, _running(detector, jobs, scheduler))
+
+
+def _running(detector: str, jobs: int, scheduler: str | None) -> dict[str, Any]:
+    from lglg.spreading import connect
+
+    return {"detector": chosen_detector(detector), "n_jobs": jobs, "client": connect(scheduler)}
 
 
 def _run(
@@ -140,7 +159,7 @@ def _run(
     report: Path | None,
     scores: Path | None,
     json: bool,
-    jobs: int,
+    running: Mapping[str, Any],
 ) -> None:
     from lglg.evaluation import evaluate, write_scores
 
@@ -148,7 +167,7 @@ def _run(
         from lglg.evaluation.report import write_report
     if scores and design.data and scores.resolve() == design.data.resolve():
         raise InputError(f"{scores}: --scores would overwrite the list of images")
-    evaluation = evaluate(design.protocols(), methods, n_jobs=jobs, progress=progress)
+    evaluation = evaluate(design.protocols(), methods, progress=progress, **running)
     print_evaluation(evaluation, json)
     if scores:
         write_scores(evaluation, scores)

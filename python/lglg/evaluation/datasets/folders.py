@@ -7,9 +7,11 @@ from lglg.evaluation.protocol import ALL_PROBES, Protocol, Sample
 from lglg.images import find_images, labelled_images
 
 
-def read_folder(folder: Path | str) -> list[Sample]:
-    """Every image of FOLDER/PERSON/*."""
-    samples = [Sample(path, person) for path, person in labelled_images(Path(folder))]
+def read_folder(folder: Path | str, *, crops: bool = False) -> list[Sample]:
+    """Every image of FOLDER/PERSON/*. With `crops`, they are face crops already."""
+    samples = [
+        Sample(path, person, is_crop=crops) for path, person in labelled_images(Path(folder))
+    ]
     if not samples:
         raise InputError(f"{folder}: no images laid out as FOLDER/PERSON/IMAGE")
     return samples
@@ -21,9 +23,11 @@ def read_person(folder: Path | str) -> list[Sample]:
 
 
 def from_folders(
-    gallery: Path | str, probes: Path | str, train: Path | str | None = None
+    gallery: Path | str, probes: Path | str, train: Path | str | None = None, *, crops: bool = False
 ) -> Protocol:
     """The protocol with one folder for each role."""
     return Protocol(
-        read_folder(gallery), {ALL_PROBES: read_folder(probes)}, read_folder(train) if train else ()
+        read_folder(gallery, crops=crops),
+        {ALL_PROBES: read_folder(probes, crops=crops)},
+        read_folder(train, crops=crops) if train else (),
     )
