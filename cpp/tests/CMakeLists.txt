@@ -1,0 +1,25 @@
+find_package(Threads REQUIRED)
+find_package(doctest CONFIG REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS test_*.cpp)
+add_executable(lglg_tests main.cpp ${sources})
+lglg_configure(lglg_tests)
+target_link_libraries(lglg_tests PRIVATE lglg::lglg doctest::doctest Threads::Threads)
+
+# A level that the CPU lacks falls back to the best that it has.
+if(TARGET lglg_neon)
+  set(levels neon)
+else()
+  set(levels sse2 avx2 avx512)
+endif()
+foreach(level IN LISTS levels)
+  add_test(NAME ${level} COMMAND lglg_tests)
+  set_tests_properties(${level} PROPERTIES ENVIRONMENT LGLG_SIMD=${level})
+endforeach()
+
+option(LGLG_BUILD_FUZZER "Build the gallery reader's fuzzer, with clang; see .ci/fuzz" OFF)
+if(LGLG_BUILD_FUZZER)
+  add_executable(lglg_fuzz fuzz_gallery.cpp)
+  target_include_directories(lglg_fuzz PRIVATE .. ${LGLG_JSON_DIR})
+  target_link_libraries(lglg_fuzz PRIVATE lglg::lglg -fsanitize=fuzzer)
+endif()
