@@ -50,6 +50,9 @@ def test_cpp_alone_enrols_and_identifies(tmp_path):
     run("minimal", "enroll", file, *orl(3))
     answers = run("minimal", "identify", file, *orl(*range(4, 11)))
     assert np.mean([answer.nearest == answer.truth for answer in answers]) >= 0.85
+    assert np.mean([answer.verdict == answer.truth for answer in answers]) >= 0.6
+    strangers = run("minimal", "identify", file, *orl(1, people=[f"s{n}" for n in range(21, 41)]))
+    assert np.mean([answer.verdict == "unknown" for answer in strangers]) >= 0.9
     assert lglg.Gallery.load(file).face_counts == dict.fromkeys(PEOPLE, 3)
     assert_python_agrees(file)
 

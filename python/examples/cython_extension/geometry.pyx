@@ -1,3 +1,4 @@
+# cython: show_performance_hints=False
 """An extension that calls lglg without the GIL. It is plain C, and links nothing."""
 
 import numpy as np
