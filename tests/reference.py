@@ -4,11 +4,14 @@ import numpy as np
 from scipy import ndimage, signal
 
 
-def tan_triggs(image):
+def tan_triggs(image, sigma=1):
     g = np.asarray(image, np.float64) ** 0.2
     if not g.any():
         return g
-    fine, coarse = (ndimage.gaussian_filter(g, s, mode="nearest", radius=3 * s) for s in (1, 2))
+    fine, coarse = (
+        ndimage.gaussian_filter(g, s, mode="nearest", radius=int(np.ceil(3 * s - 1e-6)))
+        for s in (sigma, 2 * sigma)
+    )
     x = fine - coarse
     a = np.maximum(np.abs(x), 1e-4 * g.mean())
     s1 = np.mean(a**0.1) ** 10

@@ -1,18 +1,31 @@
 #include "engine/fusion.hpp"
 
+#include <cmath>
+
 #include "kernels/parallel.hpp"
 #include "kernels/planes.hpp"
+#include "kernels/selection.hpp"
 #include "phase/probe.hpp"
 
 namespace lglg {
 
+/// Networks differ in scale, so a distance is taken relative to the gallery's median. A face gains
+/// only if it is clearly nearer than that: under cover, where a network is lost, none is.
 std::vector<float> network_bonus(const std::vector<float>& probe,
                                  const std::vector<const float*>& enrolled) {
-  std::vector<float> cosines(enrolled.size());
+  constexpr float kWeight = 2;
+  constexpr float kClearlyNearer = 0.9F;
+  std::vector<float> values(enrolled.size());
+  if (enrolled.empty()) return values;
   const float* own = probe.data();
-  simd::kernels().floats.dot_products({&own, 1}, rows_of(enrolled), probe.size(), cosines.data(),
-                                      0);
-  return cosines;
+  simd::kernels().floats.squared_distances({&own, 1}, rows_of(enrolled), probe.size(),
+                                           values.data(), 0);
+  const float median = values[highest(values, (values.size() + 1) / 2).back()];
+  for (float& value : values) {
+    value =
+        value < median ? kWeight * std::max(kClearlyNearer - std::sqrt(value / median), 0.0F) : 0;
+  }
+  return values;
 }
 
 Array<float, 2> fused_scores(size_t probes, const std::function<Face(size_t)>& probe_at,

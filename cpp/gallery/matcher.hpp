@@ -57,15 +57,8 @@ std::shared_ptr<const Matcher> phase_matcher();
 /// For the methods that describe a face by one vector.
 std::shared_ptr<const Matcher> vector_matcher(const Method& method, const Model& model);
 
-/// One hit for each face.
-template <class Scores>
-std::vector<Hit> hits_of(const Scores& scores) {
-  std::vector<Hit> hits(scores.size());
-  for (size_t face = 0; face < hits.size(); ++face) hits[face] = {face, scores[face]};
-  return hits;
-}
-
-/// The best hit of each of the `count` best people. Ties go to the face enrolled first.
-std::vector<Hit> best_people(std::vector<Hit> hits, const FaceSet& faces, size_t count);
+/// The best face of each of the `count` best people. Ties go to the face enrolled first.
+std::vector<Hit> best_people(std::vector<float> scores, const std::vector<std::uint32_t>& person_of,
+                             size_t count);
 
 }  // namespace lglg

@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "engine/fusion.hpp"
+#include "gallery/decision.hpp"
 #include "gallery/matcher.hpp"
 #include "kernels/parallel.hpp"
 #include "kernels/selection.hpp"
@@ -12,46 +13,67 @@ namespace {
 
 constexpr size_t kDetailPart = phase::kSignatures.size();
 
-std::vector<const phase::Detail*> details_of(Enrolled enrolled, const std::vector<size_t>& faces) {
-  std::vector<const phase::Detail*> details(faces.size());
-  std::transform(faces.begin(), faces.end(), details.begin(), [&](size_t face) {
-    return enrolled.templates[kDetailPart].row<phase::Detail>(face);
-  });
-  return details;
-}
-
-std::vector<size_t> every_face(Enrolled enrolled) {
-  std::vector<size_t> faces(enrolled.faces.size());
-  std::iota(faces.begin(), faces.end(), 0);
-  return faces;
-}
-
-/// What a fused network adds to each face's score; nothing without one.
-std::vector<float> bonus_of(const Face& probe, Enrolled enrolled) {
-  if (probe.embedding.empty()) return {};
-  return network_bonus(probe.embedding, enrolled.faces.embeddings.rows<float>());
-}
-
-std::vector<size_t> shortlist(phase::Probe& probe, const phase::Templates& templates,
-                              Enrolled enrolled, const std::vector<float>& bonus, size_t people) {
-  if (enrolled.faces.size() <= phase::kShortlist) return every_face(enrolled);
-  const std::vector<float> promises = phase::promise(probe, templates);
-  std::vector<size_t> faces = highest(promises, phase::kShortlist);
-  for (const size_t face : highest(bonus, phase::kShortlist)) faces.push_back(face);
-
-  // If a few people fill the list, the best face of each further one is added.
-  std::vector<Hit> hits;
-  hits.reserve(faces.size());
-  for (const size_t face : faces) hits.push_back({face, 0});
-  if (best_people(hits, enrolled.faces, people).size() < people) {
-    for (const Hit& hit : best_people(hits_of(promises), enrolled.faces, people)) {
-      faces.push_back(hit.face);
+/// The search for one probe.
+class Search {
+ public:
+  Search(const Face& probe, Enrolled enrolled, const phase::Templates& templates, size_t people)
+      : probe_(probe), faces_(enrolled.faces), templates_(templates), people_(people) {
+    if (!probe.embedding.empty()) {
+      bonus_ = network_bonus(probe.embedding, faces_.embeddings.rows<float>());
     }
   }
-  std::sort(faces.begin(), faces.end());
-  faces.erase(std::unique(faces.begin(), faces.end()), faces.end());
-  return faces;
-}
+
+  Ranking run() {
+    constexpr size_t kFewEnough = 16;
+    const size_t total = faces_.size();
+    if (total <= kFewEnough) {
+      std::vector<size_t> everyone(total);
+      std::iota(everyone.begin(), everyone.end(), 0);
+      return rank(everyone);
+    }
+    const phase::Funnel funnel(probe_, templates_);
+    Ranking ranking = rank(shortlist(funnel, phase::Effort::quick(total)));
+    // The default rate, so that a gallery's own changes who is named but not who is found.
+    if (ranking.evidence >= threshold_for(kDefaultFalseAcceptRate, total)) return ranking;
+    return rank(shortlist(funnel, phase::Effort::thorough(total)));
+  }
+
+ private:
+  [[nodiscard]] std::vector<size_t> shortlist(const phase::Funnel& funnel,
+                                              const phase::Effort& effort) const {
+    const std::vector<float> promises = funnel.promises(effort);
+    std::vector<size_t> listed = highest(promises, effort.scored);
+    for (const size_t face : highest(bonus_, effort.scored)) listed.push_back(face);
+    for (const Hit& hit : best_people(promises, faces_.person_of, people_))
+      listed.push_back(hit.face);
+    std::sort(listed.begin(), listed.end());
+    listed.erase(std::unique(listed.begin(), listed.end()), listed.end());
+    return listed;
+  }
+
+  Ranking rank(const std::vector<size_t>& listed) {
+    std::vector<const phase::Detail*> details;
+    std::vector<std::uint32_t> person_of;
+    for (const size_t face : listed) {
+      details.push_back(&templates_.detail(face));
+      person_of.push_back(faces_.person_of[face]);
+    }
+    const std::vector<float> totals = phase::score_all(probe_, details);
+    std::vector<float> scores = totals;
+    for (size_t i = 0; i < listed.size() && !bonus_.empty(); ++i) scores[i] += bonus_[listed[i]];
+    Ranking ranking{best_people(scores, person_of, people_)};
+    // A network has no known scale, so it helps to rank but is no evidence.
+    ranking.evidence = totals[ranking.hits[0].face];
+    for (Hit& hit : ranking.hits) hit.face = listed[hit.face];
+    return ranking;
+  }
+
+  phase::Probe probe_;
+  const FaceSet& faces_;
+  const phase::Templates& templates_;
+  size_t people_;
+  std::vector<float> bonus_;  ///< what a fused network adds to each face's score, if there is one
+};
 
 class PhaseMatcher final : public Matcher {
  public:
@@ -94,18 +116,7 @@ class PhaseMatcher final : public Matcher {
         }};
     std::vector<Ranking> rankings(probes.size());
     parallel_for(probes.size(), threads, [&](size_t p) {
-      phase::Probe probe(probes[p]);
-      const std::vector<float> bonus = bonus_of(probes[p], enrolled);
-      const std::vector<size_t> faces = shortlist(probe, templates, enrolled, bonus, people);
-      const std::vector<float> totals = phase::score_all(probe, details_of(enrolled, faces));
-      std::vector<Hit> hits(faces.size());
-      for (size_t i = 0; i < faces.size(); ++i) {
-        hits[i] = {faces[i], totals[i] + (bonus.empty() ? 0 : bonus[faces[i]])};
-      }
-      rankings[p].hits = best_people(std::move(hits), enrolled.faces, people);
-      // A network has no known scale, so it helps to rank but is no evidence.
-      const auto first = std::lower_bound(faces.begin(), faces.end(), rankings[p].hits[0].face);
-      rankings[p].evidence = totals[static_cast<size_t>(first - faces.begin())];
+      rankings[p] = Search(probes[p], enrolled, templates, people).run();
     });
     return rankings;
   }

@@ -31,7 +31,8 @@ class VectorMatcher final : public Matcher {
     const auto all = scores(probes, enrolled, threads);
     std::vector<Ranking> rankings(probes.size());
     parallel_for(probes.size(), threads, [&](size_t p) {
-      rankings[p].hits = best_people(hits_of(all[p]), enrolled.faces, people);
+      rankings[p].hits =
+          best_people({all[p].begin(), all[p].end()}, enrolled.faces.person_of, people);
       rankings[p].evidence =
           verify(enrolled.faces.face(rankings[p].hits[0].face), probes[p]).evidence;
     });

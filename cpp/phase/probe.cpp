@@ -22,6 +22,9 @@ constexpr int kHinge = 19;
 /// A flat block agrees with nothing at any shift, which must not make its noise look significant.
 constexpr float kLeastSpread = 0.05F;
 
+/// What a block pays for each pixel that it moves on its own: 3% of its full agreement.
+constexpr double kMoveCost = 0.03 * kFineCodes * kFullAgreement;
+
 constexpr float kTextureWeight = 1.5F;
 constexpr float kMirrorCost = 0.03F;
 
@@ -68,25 +71,58 @@ Array<std::uint8_t, 1> lay_out(const CodeImage& codes, bool mirror, Pose pose) {
   return planes;
 }
 
-/// The mean of cubes lets the blocks that match well decide, and those under cover count little.
+using Agreements = std::array<std::int16_t, kBlockSlots>;
+using Squares = std::array<float, kBlockSlots>;
+
+/// A mean of cubes lets the blocks that match well decide, and those under cover count little.
 template <class Value>
-float mean_cube(Value value) {
-  constexpr size_t kWays = 8;  // independent sums, which the compiler may vectorise
-  std::array<float, kWays> sums{};
-  for (size_t slot = 0; slot < kBlockSlots; slot += kWays) {
-    for (size_t way = 0; way < kWays; ++way) {
-      const float x = value(slot + way);
-      sums[way] += x * x * x;
-    }
+float cubic_mean(Value value) {
+  Squares cubes;  // NOLINT(*-member-init): filled apart from the sum, so that both vectorise
+  for (size_t slot = 0; slot < kBlockSlots; ++slot) {
+    const float x = value(slot);
+    cubes[slot] = x * x * x;
   }
-  return std::accumulate(sums.begin(), sums.end(), 0.0F) / (kBlockRows * kBlockColumns);
+  for (size_t half = kBlockSlots / 2; half >= 5; half /= 2) {
+    for (size_t slot = 0; slot < half; ++slot) cubes[slot] += cubes[slot + half];
+  }
+  return std::cbrt(std::accumulate(&cubes[0], &cubes[5], 0.0F) / (kBlockRows * kBlockColumns));
+}
+
+/// A block that agrees at many shifts, as an edge or a shadow does, says little. So each is
+/// measured against its own spread over shifts, which also makes one threshold fit all faces.
+float phase_score(const Agreements& best, const Squares& squares, size_t shifts) {
+  const float share = 1 / static_cast<float>(shifts);
+  constexpr float kFloor = kLeastSpread * kFullAgreement * kLeastSpread * kFullAgreement;
+  return cubic_mean([&](size_t slot) {
+           const float variance = squares[slot] * share;
+           return static_cast<float>(best[slot]) / std::sqrt(variance > kFloor ? variance : kFloor);
+         }) /
+         kFineCodes;
+}
+
+Agreements best_agreements(const Detail& detail, const std::uint8_t* probe, size_t codes,
+                           Shift origin, const std::vector<Shift>& shifts) {
+  Agreements best{};
+  simd::kernels().best_shifts(
+      {detail.planes.data(), probe, codes, origin, shifts.data(), shifts.size()}, best.data());
+  return best;
+}
+
+/// The shift that suits the whole face, and each block's squared agreement summed over all.
+std::pair<Shift, Squares> scan(const Detail& detail, const std::uint8_t* probe,
+                               const std::vector<Shift>& shifts) {
+  std::vector<std::uint32_t> totals(shifts.size());
+  Squares squares{};
+  simd::kernels().scan_shifts({detail.planes.data(), probe, 1, {}, shifts.data(), shifts.size()},
+                              kHinge, totals.data(), squares.data());
+  return {shifts[highest(totals, 1)[0]], squares};
 }
 
 }  // namespace
 
 struct Probe::Alignment {
-  Shift shift;                                 ///< of the whole face
-  std::array<std::int16_t, kBlockSlots> best;  ///< each block's agreement, after its own move
+  Shift shift;      ///< of the whole face
+  Agreements best;  ///< each block's agreement, after its own move
   float score;
 };
 
@@ -111,36 +147,32 @@ const std::uint8_t* Probe::planes(bool mirror, size_t pose) {
 
 float Probe::check(const Detail& detail, Placement placement) {
   static const auto near = shift_grid(4, 2, 0.02 * kFullAgreement);
-  std::array<std::int16_t, kBlockSlots> best{};
-  simd::kernels().best_shifts({detail.planes.data(), planes(placement.mirror, 0), 1,
-                               placement.shift, near.data(), near.size()},
-                              best.data());
-  return mean_cube([&](size_t slot) { return static_cast<float>(best[slot]); });
+  const auto best = best_agreements(detail, planes(placement.mirror, 0), 1, placement.shift, near);
+  return cubic_mean([&](size_t slot) { return static_cast<float>(best[slot]); });
+}
+
+float Probe::estimate(const Detail& detail, Placement placement) {
+  static const auto sparse = shift_grid(15, 6);
+  static const auto near = shift_grid(4, 2, kMoveCost);
+  const std::uint8_t* probe = planes(placement.mirror, 0);
+  const auto best = best_agreements(detail, probe, kFineCodes, placement.shift, near);
+  // The sparse shifts miss the peak, which has a share in the full spread.
+  Squares squares = scan(detail, probe, sparse).second;
+  constexpr float kPeakShare = 0.36F / (kFineCodes * kFineCodes);
+  for (size_t slot = 0; slot < kBlockSlots; ++slot) {
+    squares[slot] += kPeakShare * static_cast<float>(best[slot] * best[slot]);
+  }
+  return phase_score(best, squares, sparse.size()) +
+         kTextureWeight * texture_score(detail, placement);
 }
 
 Probe::Alignment Probe::align(const Detail& detail, bool mirror, size_t pose) {
   static const auto whole = shift_grid(16, 2);
-  static const auto local = shift_grid(4, 1, 0.03 * kFineCodes * kFullAgreement);
+  static const auto near = shift_grid(4, 1, kMoveCost);
   const std::uint8_t* probe = planes(mirror, pose);
-
-  std::vector<std::uint32_t> totals(whole.size());
-  std::array<float, kBlockSlots> squares{};
-  simd::kernels().scan_shifts({detail.planes.data(), probe, 1, {}, whole.data(), whole.size()},
-                              kHinge, totals.data(), squares.data());
-  const auto winner = std::max_element(totals.begin(), totals.end()) - totals.begin();
-  Alignment alignment{whole[static_cast<size_t>(winner)], {}, 0};
-  simd::kernels().best_shifts(
-      {detail.planes.data(), probe, kFineCodes, alignment.shift, local.data(), local.size()},
-      alignment.best.data());
-
-  // A block that agrees at many shifts, as an edge or a shadow does, says little. So each is
-  // measured against its own spread over all shifts, which also makes one threshold fit all faces.
-  const auto count = static_cast<float>(whole.size());
-  alignment.score = std::cbrt(mean_cube([&](size_t slot) {
-    const float spread = std::max(std::sqrt(squares[slot] / count), kLeastSpread * kFullAgreement);
-    return static_cast<float>(alignment.best[slot]) / (kFineCodes * spread);
-  }));
-  return alignment;
+  const auto [shift, squares] = scan(detail, probe, whole);
+  const auto best = best_agreements(detail, probe, kFineCodes, shift, near);
+  return {shift, best, phase_score(best, squares, whole.size())};
 }
 
 float Probe::texture_score(const Detail& detail, Placement placement) const {
@@ -209,7 +241,11 @@ std::vector<float> score_all(Probe& probe, const std::vector<const Detail*>& det
     scores[i] = probe.score(*details[i]);
     totals[i] = scores[i].total();
   }
-  for (const size_t i : highest(totals, kFinalists)) {
+  constexpr size_t kFinalists = 6;
+  constexpr float kReach = 0.75F;  // refining seldom makes up more than this
+  const auto finalists = highest(totals, kFinalists);
+  for (const size_t i : finalists) {
+    if (scores[i].total() < scores[finalists[0]].total() - kReach) break;
     totals[i] = probe.refine(*details[i], scores[i]).total();
   }
   return totals;

@@ -35,6 +35,9 @@ class Probe {
   /// A rough score from one code, near a placement that a signature suggested.
   float check(const Detail& detail, Placement placement);
 
+  /// A close guess at the score, from an eighth of its shifts.
+  float estimate(const Detail& detail, Placement placement);
+
   /// The score of the probe or of its mirror image, whichever is better.
   PairScore score(const Detail& detail);
 
@@ -57,10 +60,7 @@ class Probe {
   std::array<Array<std::uint8_t, 1>, 2 * kPoses> planes_;
 };
 
-/// Of the faces that have been scored, this many of the best are refined.
-inline constexpr size_t kFinalists = 6;
-
-/// The totals of the probe with each template, with the finalists' refined.
+/// The total of the probe with each template. The few that could still come first are refined.
 std::vector<float> score_all(Probe& probe, const std::vector<const Detail*>& details);
 
 }  // namespace lglg::phase

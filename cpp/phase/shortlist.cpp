@@ -1,6 +1,6 @@
 #include "phase/shortlist.hpp"
 
-#include <numeric>
+#include <unordered_map>
 
 #include "kernels/selection.hpp"
 #include "simd/kernels.hpp"
@@ -9,56 +9,6 @@ namespace lglg::phase {
 namespace {
 
 using Faces = std::vector<const std::uint8_t*>;
-
-/// The probe's signature at each of some placements.
-class Views {
- public:
-  Views(const Probe& probe, const SignatureKind& kind, std::vector<Placement> placements)
-      : kind_(kind),
-        placements_(std::move(placements)),
-        bytes_({placements_.size(), kind.bytes()}) {
-    for (size_t v = 0; v < size(); ++v) {
-      const auto [mirror, shift] = placements_[v];
-      sample_signature(kind, probe.codes(mirror), mirror, shift, bytes_[v].data());
-    }
-  }
-
-  [[nodiscard]] size_t size() const { return placements_.size(); }
-  [[nodiscard]] Placement placement(size_t view) const { return placements_[view]; }
-
-  /// (count, views)
-  [[nodiscard]] Array<std::uint16_t, 2> scan(const std::uint8_t* const* faces, size_t count) const {
-    Array<std::uint16_t, 2> scores({count, size()});
-    simd::kernels().scan_signatures({faces, count, bytes_.data(), size(), kind_.planes},
-                                    scores.data());
-    return scores;
-  }
-
-  /// How far each face's best view stands out. A face that suits every view is merely average.
-  [[nodiscard]] std::vector<float> peaks(const Faces& faces) const {
-    constexpr size_t kChunk = 512;
-    std::vector<float> out(faces.size());
-    for (size_t first = 0; first < faces.size(); first += kChunk) {
-      const auto scores = scan(&faces[first], std::min(kChunk, faces.size() - first));
-      for (size_t f = 0; f < scores.shape(0); ++f) {
-        int best = 0;
-        int sum = 0;
-        for (const int score : scores[f]) {
-          best = std::max(best, score);
-          sum += score;
-        }
-        out[first + f] =
-            static_cast<float>(best) - static_cast<float>(sum) / static_cast<float>(2 * size());
-      }
-    }
-    return out;
-  }
-
- private:
-  const SignatureKind& kind_;
-  std::vector<Placement> placements_;
-  Array<std::uint8_t, 2> bytes_;
-};
 
 std::vector<Placement> all_placements(const SignatureKind& kind) {
   std::vector<Placement> placements;
@@ -71,55 +21,110 @@ std::vector<Placement> all_placements(const SignatureKind& kind) {
   return placements;
 }
 
-/// A large gallery cannot afford every view. But faces resemble each other enough for the
-/// look-alikes in a sample to tell where the probe lies.
-std::vector<Placement> likely_placements(const Views& views, const Faces& faces, size_t count) {
-  constexpr size_t kPilot = 1024;
-  constexpr size_t kVoters = 16;
-  Faces pilot(kPilot);
-  for (size_t i = 0; i < kPilot; ++i) pilot[i] = faces[i * faces.size() / kPilot];
-  std::vector<unsigned> votes(views.size());
-  for (const size_t voter : highest(views.peaks(pilot), kVoters)) {
-    const auto scores = views.scan(&pilot[voter], 1);
-    std::transform(votes.begin(), votes.end(), scores.begin(), votes.begin(), std::plus<>());
-  }
-  std::vector<Placement> placements;
-  for (const size_t view : highest(votes, count)) placements.push_back(views.placement(view));
-  return placements;
-}
-
-/// Up to this size every view is tried. Past it their number falls, to hold the time, until an
-/// eighth of them is left.
-constexpr size_t kFullScan = 12'000;
-
-std::vector<float> scan_gallery(const Probe& probe, const SignatureKind& kind, const Views& views,
-                                const Faces& faces) {
-  if (faces.size() <= kFullScan) return views.peaks(faces);
-  const size_t affordable = std::max(views.size() * kFullScan / faces.size(), views.size() / 8);
-  return Views(probe, kind, likely_placements(views, faces, affordable)).peaks(faces);
+/// Squeezes a value of zero or more into the band of a stage, so that later stages rank higher.
+float in_stage(int stage, float value, float typical) {
+  return static_cast<float>(stage) + value / (value + typical);
 }
 
 }  // namespace
 
-std::vector<float> promise(Probe& probe, const Templates& templates) {
-  const size_t total = templates.signatures[0].size();
-  const size_t checked = std::clamp<size_t>(total / 16, 192, 1024);
-  std::vector<float> promises;
+Effort Effort::quick(size_t faces) {
+  const size_t checked = std::clamp<size_t>(faces / 16, 24, 400);
+  return {checked, checked / 3 + 8, 6};
+}
+
+Effort Effort::thorough(size_t faces) {
+  const size_t checked = std::clamp<size_t>(faces / 4, 128, 2500);
+  return {checked, checked / 3, std::clamp<size_t>(checked / 40, 16, 64)};
+}
+
+Funnel::Views::Views(const Probe& probe, const SignatureKind& kind,
+                     std::vector<Placement> placements)
+    : planes_(kind.planes), placements_(std::move(placements)), bytes_({size(), kind.bytes()}) {
+  for (size_t v = 0; v < size(); ++v) {
+    const auto [mirror, shift] = placements_[v];
+    sample_signature(kind, probe.codes(mirror), mirror, shift, bytes_[v].data());
+  }
+}
+
+Array<std::uint16_t, 2> Funnel::Views::scan(const std::uint8_t* const* faces, size_t count) const {
+  Array<std::uint16_t, 2> scores({count, size()});
+  simd::kernels().scan_signatures({faces, count, bytes_.data(), size(), planes_}, scores.data());
+  return scores;
+}
+
+std::vector<float> Funnel::Views::peaks(const Faces& faces) const {
+  constexpr size_t kChunk = 512;
+  const float half_mean = 0.5F / static_cast<float>(size());
+  std::vector<float> out(faces.size());
+  for (size_t first = 0; first < faces.size(); first += kChunk) {
+    const auto scores = scan(&faces[first], std::min(kChunk, faces.size() - first));
+    for (size_t f = 0; f < scores.shape(0); ++f) {
+      std::int16_t best = 0;
+      int sum = 0;
+      for (const std::uint16_t score : scores[f]) {
+        best = std::max(best, static_cast<std::int16_t>(score / 2));  // SSE2 has no unsigned max
+        sum += score;
+      }
+      out[first + f] = static_cast<float>(2 * best + 1) - static_cast<float>(sum) * half_mean;
+    }
+  }
+  return out;
+}
+
+std::vector<Placement> Funnel::Views::best_for(const Faces& faces, size_t count) const {
+  const auto scores = scan(faces.data(), faces.size());
+  std::vector<unsigned> votes(size());
+  for (size_t f = 0; f < faces.size(); ++f) {
+    std::transform(votes.begin(), votes.end(), scores[f].begin(), votes.begin(), std::plus<>());
+  }
+  std::vector<Placement> best;
+  for (const size_t view : highest(votes, count)) best.push_back(placements_[view]);
+  return best;
+}
+
+Funnel::Funnel(Probe& probe, const Templates& templates) : probe_(probe), templates_(templates) {
   for (size_t k = 0; k < kSignatures.size(); ++k) {
-    const Faces& faces = templates.signatures[k];
-    const Views views(probe, kSignatures[k], all_placements(kSignatures[k]));
-    const std::vector<float> peaks = scan_gallery(probe, kSignatures[k], views, faces);
-    if (promises.empty()) {  // below zero, where no checked face is
-      promises.resize(total);
-      std::transform(peaks.begin(), peaks.end(), promises.begin(),
-                     [](float peak) { return -1 / (peak + 1); });
+    views_.emplace_back(probe, kSignatures[k], all_placements(kSignatures[k]));
+    peaks_.push_back(scan_gallery(k));
+  }
+}
+
+/// A large gallery cannot afford every view. But faces resemble each other enough for the
+/// look-alikes in a sample to tell where the probe lies, so the views that they favour are kept.
+std::vector<float> Funnel::scan_gallery(size_t kind) const {
+  constexpr size_t kFullScan = 12'000;
+  constexpr size_t kPilot = 1024;
+  constexpr size_t kVoters = 16;
+  const Faces& faces = templates_.signatures[kind];
+  const Views& views = views_[kind];
+  if (faces.size() <= kFullScan) return views.peaks(faces);
+
+  Faces pilot(kPilot);
+  for (size_t i = 0; i < kPilot; ++i) pilot[i] = faces[i * faces.size() / kPilot];
+  Faces voters;
+  for (const size_t voter : highest(views.peaks(pilot), kVoters)) voters.push_back(pilot[voter]);
+  const size_t affordable = std::max(views.size() * kFullScan / faces.size(), views.size() / 8);
+  return Views(probe_, kSignatures[kind], views.best_for(voters, affordable)).peaks(faces);
+}
+
+std::vector<float> Funnel::promises(const Effort& effort) const {
+  std::vector<float> promises(peaks_[0].size());
+  std::transform(peaks_[0].begin(), peaks_[0].end(), promises.begin(),
+                 [](float peak) { return in_stage(0, peak, 1000); });
+
+  std::unordered_map<size_t, Placement> placements;
+  for (size_t k = 0; k < kSignatures.size(); ++k) {
+    for (const size_t face : highest(peaks_[k], effort.checked)) {
+      const Placement placement = views_[k].best_for({templates_.signatures[k][face]}, 1)[0];
+      const float checked = in_stage(1, probe_.check(templates_.detail(face), placement), 30);
+      if (checked <= promises[face]) continue;
+      promises[face] = checked;
+      placements[face] = placement;
     }
-    for (const size_t face : highest(peaks, checked)) {
-      const auto scores = views.scan(&faces[face], 1);
-      const auto best = std::max_element(scores.begin(), scores.end()) - scores.begin();
-      const Placement placement = views.placement(static_cast<size_t>(best));
-      promises[face] = std::max(promises[face], probe.check(templates.detail(face), placement));
-    }
+  }
+  for (const size_t face : highest(promises, effort.estimated)) {
+    promises[face] = in_stage(2, probe_.estimate(templates_.detail(face), placements[face]), 3);
   }
   return promises;
 }

@@ -107,7 +107,9 @@ def test_eyes_align_a_face_that_moved(tmp_path, draw):
         {"moved": [photo(person, 1, 170, 150) for person in "abcdef"]},
     )
     assert evaluate(protocol, [PIXELS]).results[0].rank1 == 1
-    whole = evaluate(protocol.map(lambda sample: replace(sample, eyes=None)), [PIXELS])
+    whole = evaluate(
+        protocol.map(lambda sample: replace(sample, eyes=None, is_crop=True)), [PIXELS]
+    )
     assert whole.results[0].rank1 < 0.6
 
 

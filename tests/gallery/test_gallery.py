@@ -168,9 +168,9 @@ def test_an_unusable_image_is_named_and_changes_nothing(image, cause):
 def test_the_same_image_is_enrolled_once_and_under_one_name():
     gallery = gallery_of(2)
     assert gallery.enroll([picture(0), picture(0, 1), picture(0, 1)], name(0)) == 1
-    with pytest.raises(lglg.ImageError, match="image 0: .*already enrolled as 'person-1'"):
+    with pytest.raises(lglg.ImageError, match=r"image 0: .*already enrolled as 'person-1'"):
         gallery.enroll([picture(1)], ["impostor"])
-    with pytest.raises(lglg.ImageError, match="image 1: .*already enrolled as 'a'"):
+    with pytest.raises(lglg.ImageError, match=r"image 1: .*already enrolled as 'a'"):
         gallery.enroll([picture(5), picture(5)], ["a", "b"])
     assert gallery.face_counts == {name(0): 2, name(1): 1}
 

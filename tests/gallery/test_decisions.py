@@ -1,0 +1,70 @@
+"""Who is given a name."""
+
+import numpy as np
+import pytest
+
+import lglg
+import reference
+from lglg.methods import methods
+from synthetic import gallery_of, name, picture, probes
+
+
+def test_the_threshold_rises_with_faces_and_with_caution():
+    thresholds = [gallery_of(people).threshold for people in (1, 3, 30)]
+    assert thresholds == sorted(set(thresholds))
+    assert gallery_of(3, false_accept_rate=0.001).threshold == pytest.approx(thresholds[2])
+    assert lglg.verify(picture(0), picture(1), crops=True).threshold == thresholds[0]
+
+
+def test_verify_agrees_with_a_gallery_of_one():
+    for probe in probes(2):
+        (match,) = gallery_of(1).identify([probe])
+        result = lglg.verify(picture(0), probe, crops=True)
+        assert (bool(result), result.evidence) == (match.person is not None, match.evidence)
+
+
+def non_faces():
+    rng, (y, x) = np.random.default_rng(0), np.indices((112, 92))
+    patterns = [x, x + y, x % 9 < 4, (x // 8 + y // 8) % 2, np.hypot(x - 46, y - 56) < 35, y > 40]
+    noise = [rng.integers(0, 256, (side, side)) for side in (16, 30, 60, 112, 400)]
+    return [*patterns, *noise, *(reference.texture(seed, 112, 92) for seed in range(8))]
+
+
+@pytest.mark.parametrize("method", [method.name for method in methods()])
+def test_no_method_names_strangers_or_things(method, orl):
+    people = list(orl)
+    gallery = lglg.Gallery(method, crops=True)
+    for_each = [(path, person) for person in people[::2] for path in orl[person][:3]]
+    gallery.enroll(*zip(*for_each, strict=True))
+    assert [match.person for match in gallery.identify(non_faces())] == [None] * 19
+    strangers = gallery.identify([path for person in people[1::2] for path in orl[person]])
+    assert np.mean([match.person is not None for match in strangers]) <= 0.02
+    known = [gallery.identify(orl[person][3:5]) for person in people[::2]]
+    assert np.mean([m.person == m.candidates[0].person for pair in known for m in pair]) > 0.5
+
+
+def test_different_things_do_not_verify():
+    things = non_faces()
+    assert not any(lglg.verify(a, b, crops=True) for a, b in zip(things, things[1:], strict=False))
+
+
+def test_calibration_holds_the_rate_and_is_saved(tmp_path):
+    gallery = gallery_of(3, false_accept_rate=0.1)
+    strangers = [picture(person) for person in range(100, 199)]
+    threshold = gallery.calibrate(strangers)
+    assert sum(match.person is not None for match in gallery.identify(strangers)) == 9
+    gallery.save(tmp_path / "g")
+    loaded = lglg.Gallery.load(tmp_path / "g")
+    assert loaded.threshold == threshold
+    loaded.enroll(picture(4), name(4))
+    assert loaded.threshold > threshold
+    with pytest.raises(lglg.InputError, match="at least 9 usable images"):
+        gallery.calibrate(strangers[:8])
+
+
+def test_one_person_with_many_faces_does_not_crowd_out_the_candidates():
+    gallery = gallery_of(30)
+    gallery.enroll([picture(0, take) for take in range(1, 300)], name(0))
+    (match,) = gallery.identify(probes(1), top=30)
+    assert match.person == name(0)
+    assert sorted(candidate.person for candidate in match.candidates) == sorted(gallery.people)
