@@ -97,9 +97,15 @@ GaborFilter::GaborFilter(const GaborBank& bank, std::vector<size_t> channels) : 
     const float* offset = taps_.emplace_back(factors.offset_taps()).data();
     for (size_t u = 0; 2 * u <= angles; ++u) {
       const int channel = output[v * angles + u];
-      const int mirror = u == 0 || 2 * u == angles ? simd::kUnused : output[(v + 1) * angles - u];
+      using simd::Direction;
+      const Direction direction = u == 0            ? Direction::across
+                                  : 2 * u == angles ? Direction::down
+                                                    : Direction::oblique;
+      const int mirror =
+          direction == Direction::oblique ? output[(v + 1) * angles - u] : simd::kUnused;
       if (channel == simd::kUnused && mirror == simd::kUnused) continue;
-      pairs_.push_back({taps_.emplace_back(factors.wave_taps(u)).data(), offset, channel, mirror});
+      pairs_.push_back(
+          {taps_.emplace_back(factors.wave_taps(u)).data(), offset, channel, mirror, direction});
     }
   }
 }
@@ -107,7 +113,7 @@ GaborFilter::GaborFilter(const GaborBank& bank, std::vector<size_t> channels) : 
 bool GaborFilter::uses_fft(size_t height, size_t width) const {
   if (bank_.convolution != Convolution::automatic) return bank_.convolution == Convolution::fft;
   // The cost of one point of one FFT level, over that of one tap of one pair; see bench/.
-  constexpr double kFftWeight = 2.0;
+  constexpr double kFftWeight = 1.7;
   const size_t border = bank_.window - 1;
   const auto points = static_cast<double>((height + border) * (width + border));
   const double fft = kFftWeight * static_cast<double>(channels_ + 1) * points * std::log2(points);

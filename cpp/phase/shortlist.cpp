@@ -47,26 +47,26 @@ Funnel::Views::Views(const Probe& probe, const SignatureKind& kind,
   }
 }
 
-Array<std::uint16_t, 2> Funnel::Views::scan(const std::uint8_t* const* faces, size_t count) const {
-  Array<std::uint16_t, 2> scores({count, size()});
+Array<float, 2> Funnel::Views::scan(const std::uint8_t* const* faces, size_t count) const {
+  Array<float, 2> scores({count, size()});
   simd::kernels().scan_signatures({faces, count, bytes_.data(), size(), planes_}, scores.data());
   return scores;
 }
 
 std::vector<float> Funnel::Views::peaks(const Faces& faces) const {
-  constexpr size_t kChunk = 512;
+  constexpr size_t kChunk = 128;
   const float half_mean = 0.5F / static_cast<float>(size());
   std::vector<float> out(faces.size());
   for (size_t first = 0; first < faces.size(); first += kChunk) {
     const auto scores = scan(&faces[first], std::min(kChunk, faces.size() - first));
     for (size_t f = 0; f < scores.shape(0); ++f) {
-      std::int16_t best = 0;
+      int best = 0;  // the scores are whole numbers, and integer loops are vectorised
       int sum = 0;
-      for (const std::uint16_t score : scores[f]) {
-        best = std::max(best, static_cast<std::int16_t>(score / 2));  // SSE2 has no unsigned max
-        sum += score;
+      for (const float score : scores[f]) {
+        best = std::max(best, static_cast<int>(score));
+        sum += static_cast<int>(score);
       }
-      out[first + f] = static_cast<float>(2 * best + 1) - static_cast<float>(sum) * half_mean;
+      out[first + f] = static_cast<float>(best) - static_cast<float>(sum) * half_mean;
     }
   }
   return out;
@@ -74,7 +74,7 @@ std::vector<float> Funnel::Views::peaks(const Faces& faces) const {
 
 std::vector<Placement> Funnel::Views::best_for(const Faces& faces, size_t count) const {
   const auto scores = scan(faces.data(), faces.size());
-  std::vector<unsigned> votes(size());
+  std::vector<float> votes(size());
   for (size_t f = 0; f < faces.size(); ++f) {
     std::transform(votes.begin(), votes.end(), scores[f].begin(), votes.begin(), std::plus<>());
   }
@@ -111,7 +111,7 @@ std::vector<float> Funnel::scan_gallery(size_t kind) const {
 std::vector<float> Funnel::promises(const Effort& effort) const {
   std::vector<float> promises(peaks_[0].size());
   std::transform(peaks_[0].begin(), peaks_[0].end(), promises.begin(),
-                 [](float peak) { return in_stage(0, peak, 1000); });
+                 [](float peak) { return in_stage(0, peak, 8000); });
 
   std::unordered_map<size_t, Placement> placements;
   for (size_t k = 0; k < kSignatures.size(); ++k) {

@@ -49,8 +49,7 @@ class Funnel {
     [[nodiscard]] size_t size() const { return placements_.size(); }
 
    private:
-    [[nodiscard]] Array<std::uint16_t, 2> scan(const std::uint8_t* const* faces,
-                                               size_t count) const;
+    [[nodiscard]] Array<float, 2> scan(const std::uint8_t* const* faces, size_t count) const;
 
     size_t planes_;
     std::vector<Placement> placements_;

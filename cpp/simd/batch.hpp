@@ -26,6 +26,17 @@ LGLG_INLINE Batch<T> load(const T* source) {
   return Batch<T>::load_unaligned(source);
 }
 
+/// For a value that is used twice. GCC would load it twice, and loads that cross a cache line are
+/// what bounds a convolution.
+template <class T>
+LGLG_INLINE Batch<T> load_once(const T* source) {
+  Batch<T> batch = load(source);
+#ifdef __SSE2__
+  __asm__("" : "+v"(batch.data));
+#endif
+  return batch;
+}
+
 /// Loads `count` values and fills any other lanes with zeros, reading nothing past them.
 template <class T>
 LGLG_INLINE Batch<T> load_up_to(const T* source, size_t count) {
@@ -50,6 +61,28 @@ LGLG_INLINE Batch<T> keep_first(Batch<T> batch, size_t count) {
   static constexpr T kIndices[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
   return select(load(kIndices) < Batch<T>(static_cast<T>(count)), batch, Batch<T>(0));
 }
+
+/// Lane i is the sum of the lanes of rows[i], for a third of the shuffles that separate sums take.
+template <class T>
+LGLG_INLINE Batch<T> lane_sums(const Batch<T>* rows) {
+  return haddp(rows);
+}
+
+#ifdef __AVX512F__
+/// xsimd 14's haddp returns sixteen floats in the wrong order.
+LGLG_INLINE Floats lane_sums(const Floats* rows) {
+  const __m512i even = _mm512_setr_epi32(0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30);
+  const __m512i odd = Batch<std::int32_t>(even) + 1;
+  Floats sums[15];
+  LGLG_UNROLL
+  for (size_t i = 0; i < 15; ++i) {  // a tree: eight sums of rows, then four, two and one of sums
+    const Floats* pair = i < 8 ? rows + 2 * i : sums + 2 * (i - 8);
+    sums[i] = Floats(_mm512_permutex2var_ps(pair[0], even, pair[1])) +
+              Floats(_mm512_permutex2var_ps(pair[0], odd, pair[1]));
+  }
+  return sums[14];
+}
+#endif
 
 constexpr size_t smaller(size_t a, size_t b) {
   return a < b ? a : b;

@@ -6,70 +6,52 @@
 
 namespace lglg::simd::LGLG_LEVEL {
 
-template <size_t N>
-struct Filtered {
-  Floats even[N], odd[N];
+/// One batch of a channel's response, in the form that the job asks for.
+template <bool Magnitudes>
+struct Response {
+  Response() = default;
+  LGLG_INLINE Response(Floats real, Floats imaginary)
+      : first(Magnitudes ? fma(real, real, imaginary * imaginary) : real), second(imaginary) {}
+
+  LGLG_INLINE void store(float* target, size_t plane_stride) const {
+    (Magnitudes ? sqrt(first) : first).store_unaligned(target);
+    if constexpr (!Magnitudes) second.store_unaligned(target + plane_stride);
+  }
+
+  Floats first{0}, second{0};
 };
 
-/// Convolves N runs of pixels, spaced by `step`, with an even and an odd filter.
-template <size_t N>
-LGLG_INLINE Filtered<N> convolve(const float* const (&starts)[N], size_t step, size_t window,
-                                 const float* even_taps, const float* odd_taps) {
-  const size_t half = window / 2;
-  const Floats centre(window % 2 == 1 ? even_taps[half] : 0);
-  Filtered<N> sums;
-  LGLG_UNROLL
-  for (size_t n = 0; n < N; ++n) {
-    sums.even[n] = load(starts[n] + half * step) * centre;
-    sums.odd[n] = Floats(0);
-  }
-  for (size_t t = 0; t < half; ++t) {
-    const size_t opposite = window - 1 - t;
-    const Floats even(even_taps[opposite]);
-    const Floats odd(odd_taps[opposite]);
-    LGLG_UNROLL
-    for (size_t n = 0; n < N; ++n) {
-      const Floats before = load(starts[n] + t * step);
-      const Floats after = load(starts[n] + opposite * step);
-      sums.even[n] = fma(before + after, even, sums.even[n]);
-      sums.odd[n] = fma(before - after, odd, sums.odd[n]);
-    }
-  }
-  return sums;
-}
-
-/// Writes one batch of a channel's response in the form that the job asks for.
-template <bool Magnitudes>
-LGLG_INLINE void store_response(Floats real, Floats imaginary, float* target, size_t plane_stride) {
-  if constexpr (Magnitudes) {
-    sqrt(fma(real, real, imaginary * imaginary)).store_unaligned(target);
-  } else {
-    real.store_unaligned(target);
-    imaginary.store_unaligned(target + plane_stride);
-  }
-}
-
-/// Computes a job one row at a time, so that the passes meet in the first-level cache.
-/// A Window other than 0 fixes the job's window at compile time.
+/// Computes a job one row and one scale at a time, so that the passes meet in the first-level
+/// cache. A Window other than 0 fixes the job's window at compile time.
 template <bool Magnitudes, size_t Window>
 class GaborRows {
  public:
   explicit GaborRows(const GaborJob& job)
-      : job_(job), length_(round_up(job.source.width, kStep) + kStep), lines_(3 * length_) {
-    std::memset(lines_, 0, 3 * length_ * sizeof(float));
+      : job_(job),
+        length_(round_up(job.source.width, kStep) + kStep),
+        work_((2 * longest_scale() + 2) * length_ + (window() + 1) * kStep) {
+    // Each line is read a little past what is written, for pixels that nobody keeps.
+    for (size_t line = 0; line < 2 * longest_scale() + 2; ++line) {
+      std::memset(work_ + (line + 1) * length_ - kStep, 0, kStep * sizeof(float));
+    }
   }
 
   void run() {
     for (size_t y = 0; y < job_.out.height; ++y) {
-      const float* offset_taps = nullptr;
-      for (size_t p = 0; p < job_.pair_count; ++p) {
-        const GaborPair& pair = job_.pairs[p];
-        if (pair.offset_taps != offset_taps) {  // once a scale
-          offset_taps = pair.offset_taps;
-          filter_offset(y, offset_taps);
+      for (size_t first = 0, end = 0; first < job_.pair_count; first = end) {
+        end = end_of_scale(first);
+        filter_down(y, job_.pairs + first, end - first);
+        filter_offset(job_.pairs[first].offset_taps + window());
+        for (size_t p = first; p < end; ++p) {
+          const GaborPair& pair = job_.pairs[p];
+          if (pair.direction == Direction::across) {
+            filter_across<Direction::across>(y, pair, envelope_line());
+          } else if (pair.direction == Direction::down) {
+            filter_across<Direction::down>(y, pair, cosine_line(p - first));
+          } else {
+            filter_across<Direction::oblique>(y, pair, cosine_line(p - first));
+          }
         }
-        filter_down(y, pair.taps, pair.taps + window());
-        filter_across(y, pair);
       }
     }
   }
@@ -78,37 +60,114 @@ class GaborRows {
   static constexpr size_t kWide = kLanes<float>;
   static constexpr size_t kStep = 2 * kWide;
 
-  [[nodiscard]] size_t window() const { return Window != 0 ? Window : job_.window; }
-  [[nodiscard]] float* cosine_line() const { return lines_; }
-  [[nodiscard]] float* sine_line() const { return lines_ + length_; }
-  [[nodiscard]] float* offset_line() const { return lines_ + 2 * length_; }
+  struct Filtered {
+    Floats even, odd;
+  };
 
-  void filter_down(size_t y, const float* even_taps, const float* odd_taps) const {
-    const size_t stride = job_.source.row_stride;
-    const size_t width = job_.source.width;
+  [[nodiscard]] size_t window() const { return Window != 0 ? Window : job_.window; }
+
+  [[nodiscard]] size_t end_of_scale(size_t first) const {
+    size_t end = first;
+    while (end < job_.pair_count && job_.pairs[end].offset_taps == job_.pairs[first].offset_taps)
+      ++end;
+    return end;
+  }
+
+  [[nodiscard]] size_t longest_scale() const {
+    size_t longest = 0;
+    for (size_t first = 0; first < job_.pair_count; first = end_of_scale(first)) {
+      if (end_of_scale(first) - first > longest) longest = end_of_scale(first) - first;
+    }
+    return longest;
+  }
+
+  [[nodiscard]] float* offset_line() const { return work_; }
+  [[nodiscard]] float* envelope_line() const { return work_ + length_; }
+
+  /// A pair's sine line follows its cosine line.
+  [[nodiscard]] float* cosine_line(size_t pair) const { return work_ + (2 + 2 * pair) * length_; }
+
+  /// The vertical pass of a whole scale, whose filters share the sums and differences of mirrored
+  /// rows. A wave that runs across is the plain envelope going down.
+  void filter_down(size_t y, const GaborPair* pairs, size_t count) const {
     const size_t taps = window();
-    const float* row = job_.source.data + y * stride;
-    float* cosine = cosine_line();
-    float* sine = sine_line();
-    for (size_t x = 0; x < width; x += kStep) {
-      const auto sums = convolve({row + x, row + x + kWide}, stride, taps, even_taps, odd_taps);
+    const size_t half = taps / 2;
+    const size_t stride = job_.source.row_stride;
+    const size_t length = length_;
+    float* lines = cosine_line(0);
+    float* envelope = envelope_line();
+    Floats fixed[Window != 0 ? 2 * Window + 2 : 1];
+    auto* folded = Window != 0 ? fixed : reinterpret_cast<Floats*>(cosine_line(count));
+    const auto apply = [&](const float* filter, size_t first, size_t end, float* out)
+                           __attribute__((always_inline)) {
+                             Floats sums[] = {Floats(0), Floats(0)};
+                             for (size_t t = first; t < end; ++t) {
+                               const Floats tap(filter[taps - 1 - (t - first)]);
+                               sums[0] = fma(folded[2 * t], tap, sums[0]);
+                               sums[1] = fma(folded[2 * t + 1], tap, sums[1]);
+                             }
+                             sums[0].store_aligned(out);
+                             sums[1].store_aligned(out + kWide);
+                           };
+    const size_t evens = taps - half;
+    for (size_t x = 0; x < length - kStep; x += kStep) {
       LGLG_UNROLL
       for (size_t n = 0; n < 2; ++n) {
-        sums.even[n].store_aligned(cosine + x + n * kWide);
-        sums.odd[n].store_aligned(sine + x + n * kWide);
+        const float* column = job_.source.data + y * stride + x + n * kWide;
+        if (taps % 2 == 1) folded[2 * half + n] = load(column + half * stride);
+        for (size_t t = 0; t < half; ++t) {
+          const Floats before = load(column + t * stride);
+          const Floats after = load(column + (taps - 1 - t) * stride);
+          folded[2 * t + n] = before + after;
+          folded[2 * (evens + t) + n] = before - after;
+        }
+      }
+      apply(pairs->offset_taps, 0, evens, envelope + x);
+      for (size_t p = 0; p < count; ++p) {
+        if (pairs[p].direction == Direction::across) continue;
+        apply(pairs[p].taps, 0, evens, lines + 2 * p * length + x);
+        apply(pairs[p].taps + taps, evens, taps, lines + (2 * p + 1) * length + x);
       }
     }
   }
 
-  void filter_offset(size_t y, const float* taps) const {
-    filter_down(y, taps, taps);
-    const float* across = taps + window();
-    for (size_t x = 0; x < job_.out.width; x += kStep) {
-      const float* line = cosine_line() + x;
-      const auto sums = convolve({line, line + kWide}, 1, window(), across, across);
-      sums.even[0].store_aligned(offset_line() + x);
-      sums.even[1].store_aligned(offset_line() + x + kWide);
+  /// One batch of a line under an even filter and, if Odd, the odd one that follows it in `taps`.
+  template <bool Odd>
+  LGLG_INLINE Filtered convolve(const float* line, const float* taps) const {
+    const size_t size = window();
+    const size_t half = size / 2;
+    Filtered sums{load(line + half) * (size % 2 == 1 ? taps[half] : 0), Floats(0)};
+    for (size_t t = 0; t < half; ++t) {
+      const size_t opposite = size - 1 - t;
+      const Floats before = load(line + t);
+      const Floats after = Odd ? load_once(line + opposite) : load(line + opposite);
+      sums.even = fma(before + after, Floats(taps[opposite]), sums.even);
+      if constexpr (Odd) sums.odd = fma(before - after, Floats(taps[size + opposite]), sums.odd);
     }
+    return sums;
+  }
+
+  void filter_offset(const float* taps) const {
+    const float* envelope = envelope_line();
+    float* offset = offset_line();
+    const size_t width = job_.out.width;
+    const auto kept = hold(taps, window());
+    for (size_t x = 0; x < width; x += kWide) {
+      convolve<false>(envelope + x, kept).even.store_aligned(offset + x);
+    }
+  }
+
+  /// Taps that no store can alias, so that the compiler may keep them in registers.
+  struct Held {
+    const float* original;
+    float copy[Window != 0 ? 2 * Window : 1];
+    operator const float*() const { return Window != 0 ? copy : original; }
+  };
+
+  static LGLG_INLINE Held hold(const float* taps, size_t count) {
+    Held held{taps, {}};
+    if constexpr (Window != 0) std::memcpy(held.copy, taps, count * sizeof(float));
+    return held;
   }
 
   [[nodiscard]] float* output_row(int channel, size_t y) const {
@@ -117,47 +176,58 @@ class GaborRows {
     return job_.out.data + plane * job_.out.plane_stride + y * job_.out.row_stride;
   }
 
-  void filter_across(size_t y, const GaborPair& pair) const {
-    const size_t taps = window();
+  template <Direction Wave>
+  void filter_across(size_t y, const GaborPair& pair, const float* cosine) const {
+    constexpr bool kOdd = Wave != Direction::down;
     const size_t width = job_.out.width;
     const size_t plane_stride = job_.out.plane_stride;
-    const float* even_taps = pair.taps + 2 * taps;
-    const float* cosine = cosine_line();
-    const float* sine = sine_line();
+    const auto taps = hold(pair.taps + 2 * window(), 2 * window());
+    const float* sine = cosine + length_;
     const float* offset = offset_line();
     float* out = output_row(pair.channel, y);
     float* mirrored = output_row(pair.mirrored_channel, y);
-    for (size_t x = 0; x < width; x += kStep) {
-      const auto sums = convolve({cosine + x, cosine + x + kWide, sine + x, sine + x + kWide}, 1,
-                                 taps, even_taps, even_taps + taps);
-      LGLG_UNROLL
-      for (size_t n = 0; n < 2; ++n) {
-        const size_t at = x + n * kWide;
-        // (cos y + i sin y)(cos x +- i sin x), where the sign tells the two angles apart.
-        const Floats real = sums.even[n] - load(offset + at);
-        const Floats imaginary = sums.even[n + 2];
-        if (out != nullptr) {
-          store_response<Magnitudes>(real - sums.odd[n + 2], imaginary + sums.odd[n], out + at,
-                                     plane_stride);
-        }
-        if (mirrored != nullptr) {
-          store_response<Magnitudes>(real + sums.odd[n + 2], imaginary - sums.odd[n], mirrored + at,
-                                     plane_stride);
-        }
-      }
+    // (cos y + i sin y)(cos x +- i sin x), where the sign tells the two angles apart.
+    using Both = std::array<Response<Magnitudes>, 2>;
+    const auto compute = [&](size_t x) __attribute__((always_inline)) -> Both {
+      const Filtered c = convolve<kOdd>(cosine + x, taps);
+      const Floats real = c.even - load(offset + x);
+      if constexpr (Wave == Direction::across) return {{{real, c.odd}, {}}};
+      const Filtered s = convolve<kOdd>(sine + x, taps);
+      if constexpr (Wave == Direction::down) return {{{real, s.even}, {}}};
+      return {{{real - s.odd, s.even + c.odd}, {real + s.odd, s.even - c.odd}}};
+    };
+    const auto store = [&](const Both& responses, size_t x) __attribute__((always_inline)) {
+      if (out != nullptr) responses[0].store(out + x, plane_stride);
+      if (Wave == Direction::oblique && mirrored != nullptr)
+        responses[1].store(mirrored + x, plane_stride);
+    };
+    // Each batch is stored one turn late. Waiting for its sums, roots would clog the scheduler.
+    Both pending = compute(0);
+    size_t x = 0;
+    for (; x + kWide < width; x += kWide) {
+      const Both next = compute(x + kWide);
+      store(pending, x);
+      pending = next;
     }
+    store(pending, x);
   }
 
   const GaborJob& job_;
   size_t length_;
-  Scratch<float> lines_;
+  Scratch<float> work_;
 };
 
+/// Takes the first of the Windows that fits the job; the last, 0, fits any.
+template <bool Magnitudes, size_t... Windows>
+void run_with_window(const GaborJob& job) {
+  static_cast<void>((((Windows == job.window || Windows == 0) &&
+                      (GaborRows<Magnitudes, Windows>(job).run(), true)) ||
+                     ...));
+}
+
 inline void gabor_direct(const GaborJob& job) {
-  constexpr size_t kUsualWindow = 9;
-  if (!job.magnitudes) return GaborRows<false, 0>(job).run();
-  if (job.window == kUsualWindow) return GaborRows<true, kUsualWindow>(job).run();
-  GaborRows<true, 0>(job).run();
+  if (job.magnitudes) return run_with_window<true, 9, 11, 0>(job);
+  run_with_window<false, 9, 11, 13, 17, 0>(job);
 }
 
 void gabor_fft(const GaborJob& job);

@@ -130,13 +130,16 @@ class SpectralFilter {
     const Planes<float>& out = job_.out;
     Complex* column = columns_ + x / kWide * height_;
     down_.exec(column, 1.0F, pocketfft::BACKWARD);
-    const auto store = job_.magnitudes ? store_response<true> : store_response<false>;
     float* target = out.data + channel * (job_.magnitudes ? 1 : 2) * out.plane_stride + x;
     for (size_t y = 0; y < out.height; ++y) {
       const Complex& value = column[y + job_.window - 1];
-      store(load(reinterpret_cast<const float*>(&value.r)),
-            load(reinterpret_cast<const float*>(&value.i)), target + y * out.row_stride,
-            out.plane_stride);
+      const Floats real = load(reinterpret_cast<const float*>(&value.r));
+      const Floats imaginary = load(reinterpret_cast<const float*>(&value.i));
+      if (job_.magnitudes) {
+        Response<true>(real, imaginary).store(target + y * out.row_stride, out.plane_stride);
+      } else {
+        Response<false>(real, imaginary).store(target + y * out.row_stride, out.plane_stride);
+      }
     }
   }
 

@@ -30,6 +30,9 @@ struct Planes {
 
 inline constexpr int kUnused = -1;
 
+/// Which way a wave runs. Along an axis, half of its taps are zero.
+enum class Direction : std::uint8_t { across, down, oblique };
+
 /// The separable passes that the Gabor angles t and pi - t share.
 struct GaborPair {
   /// Four arrays of `window` taps: y cosine, y sine, x cosine, x sine.
@@ -38,6 +41,7 @@ struct GaborPair {
   const float* offset_taps;
   /// The output channels of the angles t and pi - t, or kUnused.
   int channel, mirrored_channel;
+  Direction direction;
 };
 
 /// Filters a window on a padded image. `source` is larger than `out` by window - 1 each way.
@@ -103,8 +107,8 @@ struct Kernels {
   /// For each block, its best agreement less the shift's penalty, or else 0.
   void (*best_shifts)(const ShiftSearch& search, std::int16_t* best);
 
-  /// For each face and view, the sum over regions of the squared agreement above 0, scaled down.
-  void (*scan_signatures)(const SignatureScan& scan, std::uint16_t* out);
+  /// For each face and view, the sum over regions of the squared agreement above 0.
+  void (*scan_signatures)(const SignatureScan& scan, float* out);
 };
 
 /// The table for the instruction set in use.

@@ -5,61 +5,81 @@
 
 namespace lglg::simd::LGLG_LEVEL {
 
-/// Copies a plane of `block` to one run of values, padded with zeros to whole batches.
-template <class Real>
-LGLG_INLINE void flatten(const Planes<const Real>& block, size_t plane, Real* run) {
-  const Real* row = block.data + plane * block.plane_stride;
-  const size_t width = block.width;
-  for (size_t y = 0; y < block.height; ++y, row += block.row_stride, run += width) {
-    // What spills past the end of a row is overwritten by the next.
-    for (size_t x = 0; x < width; x += kLanes<Real>) load(row + x).store_unaligned(run + x);
-  }
-  Batch<Real>(0).store_unaligned(run);
-}
-
-/// Subtracts the mean from a run, leaves its padding at zero, and returns the mean.
-template <class Real>
-LGLG_INLINE Real centre(Real* run, size_t count) {
+/// Copies each plane of a block, less its mean, to one run of values padded with zeros.
+/// A Batches other than 0 fixes the number of batches in a row at compile time.
+template <size_t Batches, class Real>
+void centre(const Planes<const Real>& block, size_t pitch, size_t length, Real* runs, Real* means) {
+  using B = Batch<Real>;
   constexpr size_t kWide = kLanes<Real>;
-  Batch<Real> sum(0);
-  for (size_t i = 0; i < count; i += kWide) sum += load(run + i);
-  const Real mean = reduce_add(sum) / static_cast<Real>(count);
-  size_t i = 0;
-  for (; i + kWide < count; i += kWide) (load(run + i) - mean).store_aligned(run + i);
-  keep_first(load(run + i) - mean, count - i).store_aligned(run + i);
-  return mean;
+  const size_t last = Batches != 0 ? (Batches - 1) * kWide : (block.width - 1) / kWide * kWide;
+  const auto inside = keep_first(B(1), block.width - last) > B(0);
+  const size_t height = block.height;
+  const size_t stride = block.row_stride;
+  const auto find_mean = [&](size_t p) {
+    const Real* plane = block.data + p * block.plane_stride;
+    B body(0), edge(0);
+    for (const Real* row = plane; row != plane + height * stride; row += stride) {
+      for (size_t x = 0; x < last; x += kWide) body += load(row + x);
+      edge += load(row + last);
+    }
+    means[p] =
+        reduce_add(body + select(inside, edge, B(0))) / static_cast<Real>(height * block.width);
+  };
+  find_mean(0);
+  for (size_t p = 0; p < block.count; ++p) {
+    if (p + 1 < block.count) find_mean(p + 1);  // one ahead, so that the copy never waits for it
+    const Real* row = block.data + p * block.plane_stride;
+    Real* run = runs + p * length;
+    const B mean(means[p]);
+    B(0).store_unaligned(run + length - kWide);
+    for (size_t y = 0; y < height; ++y, row += stride, run += pitch) {
+      // What spills past the end of a row is zero, and is overwritten by the next.
+      for (size_t x = 0; x < last; x += kWide) (load(row + x) - mean).store_unaligned(run + x);
+      select(inside, load(row + last) - mean, B(0)).store_unaligned(run + last);
+    }
+  }
 }
 
 template <class Real>
 void moments(Planes<const Real> block, Real* mean, Real* covariance, size_t covariance_stride) {
+  constexpr size_t kWide = kLanes<Real>;
   const size_t planes = block.count;
-  const size_t count = block.height * block.width;
-  const size_t length = round_up(count, kLanes<Real>);
-  const Scratch<Real> values(planes * length + kLanes<Real>);
-  for (size_t p = 0; p < planes; ++p) flatten(block, p, values + p * length);
-  for (size_t p = 0; p < planes; ++p) mean[p] = centre(values + p * length, count);
+  const size_t padded = round_up(block.width, kWide);
+  const size_t pitch = 10 * (padded - block.width) <= block.width ? padded : block.width;
+  const size_t length = round_up(block.height * pitch, kWide);
+  const size_t most_sums = round_up(round_up(planes, kTileRows) * kTileColumns, kWide);
+  const Scratch<Real> work(planes * length + kWide + most_sums * (kWide + 1));
+  Real* runs = work;
+  auto* sums = reinterpret_cast<Batch<Real>*>(runs + planes * length + kWide);
+  auto* totals = reinterpret_cast<Real*>(sums + most_sums);
+  const auto copy = padded == kWide       ? centre<1, Real>
+                    : padded == 2 * kWide ? centre<2, Real>
+                                          : centre<0, Real>;
+  copy(block, pitch, length, runs, mean);
 
-  // Tiles that hang over the last plane repeat it, and write the same sums again.
-  const Real scale = 1 / static_cast<Real>(count);
+  const Real scale = 1 / static_cast<Real>(block.height * block.width);
+  // Tiles that hang over the last plane repeat it.
+  const auto run = [&](size_t plane) { return runs + smaller(plane, planes - 1) * length; };
   for (size_t j = 0; j < planes; j += kTileColumns) {
-    size_t columns[kTileColumns];
     const Real* right[kTileColumns];
-    for (size_t c = 0; c < kTileColumns; ++c) {
-      columns[c] = smaller(j + c, planes - 1);
-      right[c] = values + columns[c] * length;
-    }
-    for (size_t i = j; i < planes; i += kTileRows) {
-      size_t rows[kTileRows];
+    for (size_t c = 0; c < kTileColumns; ++c) right[c] = run(j + c);
+    size_t count = 0;
+    for (size_t i = j; i < planes; i += kTileRows, count += kTileRows * kTileColumns) {
       const Real* left[kTileRows];
-      for (size_t r = 0; r < kTileRows; ++r) {
-        rows[r] = smaller(i + r, planes - 1);
-        left[r] = values + rows[r] * length;
-      }
+      for (size_t r = 0; r < kTileRows; ++r) left[r] = run(i + r);
       sum_tile<Product, kTileRows, kTileColumns>(
-          left, right, 0, length, [&](size_t r, size_t c, Real sum) {
-            covariance[rows[r] * covariance_stride + columns[c]] = sum * scale;
-            covariance[columns[c] * covariance_stride + rows[r]] = sum * scale;
-          });
+          left, right, 0, length,
+          [&](size_t r, size_t c, Batch<Real> sum) { sums[count + r * kTileColumns + c] = sum; });
+    }
+    while (count % kWide != 0) sums[count++] = Batch<Real>(0);
+    for (size_t k = 0; k < count; k += kWide)
+      (lane_sums(sums + k) * scale).store_unaligned(totals + k);
+    for (size_t c = 0; c < smaller(kTileColumns, planes - j); ++c) {
+      for (size_t i = j + c; i < planes; ++i) {
+        const Real value = totals[(i - j) * kTileColumns + c];
+        covariance[i * covariance_stride + j + c] = value;
+        covariance[(j + c) * covariance_stride + i] = value;
+      }
     }
   }
 }

@@ -23,8 +23,8 @@ struct SquaredDifference {
 inline constexpr size_t kTileRows = 3;
 inline constexpr size_t kTileColumns = 4;
 
-/// Sums Term over [begin, end) for the rows a[0..R) and b[0..C), and passes each sum to
-/// emit(row, column, sum).
+/// Sums Term over [begin, end) for the rows a[0..R) and b[0..C), and passes each sum, still
+/// in lanes, to emit(row, column, sum).
 template <class Term, size_t R, size_t C, class Real, class Emit>
 LGLG_INLINE void sum_tile(const Real* const* a, const Real* const* b, size_t begin, size_t end,
                           Emit emit) {
@@ -48,7 +48,7 @@ LGLG_INLINE void sum_tile(const Real* const* a, const Real* const* b, size_t beg
   }
   if (k < end) accumulate([&](const Real* row) { return load_up_to(row + k, end - k); });
   LGLG_UNROLL
-  for (size_t i = 0; i < R * C; ++i) emit(i / C, i % C, reduce_add(sums[i]));
+  for (size_t i = 0; i < R * C; ++i) emit(i / C, i % C, sums[i]);
 }
 
 /// Adds the sums over [begin, end) of all of `a` with b[0..C) to `out`.
@@ -56,7 +56,9 @@ template <class Term, size_t C, class Real>
 void add_columns(Rows<Real> a, const Real* const* b, size_t begin, size_t end, Real* out,
                  size_t out_stride) {
   size_t i = 0;
-  const auto add = [&](size_t r, size_t c, Real sum) { out[(i + r) * out_stride + c] += sum; };
+  const auto add = [&](size_t r, size_t c, Batch<Real> sum) {
+    out[(i + r) * out_stride + c] += reduce_add(sum);
+  };
   for (; i + kTileRows <= a.count; i += kTileRows) {
     sum_tile<Term, kTileRows, C>(a.rows + i, b, begin, end, add);
   }

@@ -207,9 +207,11 @@ inline void best_shifts(const ShiftSearch& search, std::int16_t* best) {
 }
 
 template <size_t PlaneCount>
-void scan_signatures_of(const SignatureScan& scan, std::uint16_t* out) {
+void scan_signatures_of(const SignatureScan& scan, float* out) {
   constexpr size_t kSize = PlaneCount * kRegions;
-  constexpr size_t kAhead = 2;
+  constexpr size_t kAhead = 4;
+  Floats sums[kLanes<float>] = {};
+  size_t waiting = 0;
   for (size_t f = 0; f < scan.face_count; ++f) {
     const std::uint8_t* face = scan.faces[f];
     const std::uint8_t* next = scan.faces[smaller(f + kAhead, scan.face_count - 1)];
@@ -227,12 +229,17 @@ void scan_signatures_of(const SignatureScan& scan, std::uint16_t* out) {
         const Bytes excess = ssub(Bytes(4 * PlaneCount), differences);
         squares += even_bytes(excess) * even_bytes(excess) + odd_bytes(excess) * odd_bytes(excess);
       }
-      *out++ = static_cast<std::uint16_t>(reduce_add(paired(squares)) / (PlaneCount / 2));
+      sums[waiting++] = to_float(as<std::int32_t>(paired(squares)));
+      if (waiting < kLanes<float>) continue;
+      lane_sums(sums).store_unaligned(out);
+      out += waiting;
+      waiting = 0;
     }
   }
+  store_up_to(lane_sums(sums), out, waiting);
 }
 
-inline void scan_signatures(const SignatureScan& scan, std::uint16_t* out) {
+inline void scan_signatures(const SignatureScan& scan, float* out) {
   (scan.planes == 4 ? scan_signatures_of<4> : scan_signatures_of<16>)(scan, out);
 }
 
