@@ -49,7 +49,7 @@ def explained(explanation: Explanation) -> Image.Image:
     mask = Image.fromarray(strength).resize(size, Image.Resampling.BICUBIC)
     green, dark = (Image.new("RGB", size, colour) for colour in ((40, 230, 120), "black"))
     heat = Image.composite(Image.blend(first, green, 0.4), Image.blend(first, dark, 0.6), mask)
-    return Image.fromarray(np.hstack([first, second, heat]))
+    return Image.fromarray(np.hstack([np.asarray(panel) for panel in (first, second, heat)]))
 
 
 def save_new(picture: Image.Image, folder: Path, stem: str) -> Path:

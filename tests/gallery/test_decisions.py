@@ -1,5 +1,7 @@
 """Who is given a name."""
 
+import itertools
+
 import numpy as np
 import pytest
 
@@ -44,8 +46,7 @@ def test_no_method_names_strangers_or_things(method, orl):
 
 
 def test_different_things_do_not_verify():
-    things = non_faces()
-    assert not any(lglg.verify(a, b, crops=True) for a, b in zip(things, things[1:], strict=False))
+    assert not any(lglg.verify(a, b, crops=True) for a, b in itertools.pairwise(non_faces()))
 
 
 def test_calibration_holds_the_rate_and_is_saved(tmp_path):

@@ -11,7 +11,7 @@ from lglg.evaluation.faces import Faces, Size, with_detected_eyes
 from lglg.evaluation.progress import Progress, quietly
 from lglg.evaluation.protocol import Protocol
 from lglg.evaluation.recognisers import Recogniser
-from lglg.evaluation.results import Evaluation, Leak
+from lglg.evaluation.results import Evaluation, Leak, Result
 from lglg.evaluation.scoring import score_crops
 from lglg.methods import DEFAULT_METHOD, Method
 from lglg.spreading import Client, spread
@@ -58,7 +58,8 @@ def evaluate(
         running = spread(partial(_Job.run, detector=detector), jobs, 1, client)
         parts = (part for _, part in zip(progress(jobs, "Evaluating"), running, strict=True))
 
-    evaluation, found = Evaluation(), {}
+    evaluation = Evaluation()
+    found: dict[tuple[str, str], Result] = {}
     for part in parts:
         found |= {(result.subset, result.method): result for result in part.results}
         evaluation.unusable |= part.unusable
