@@ -14,14 +14,13 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from lglg.crops import crop
+from lglg import Gallery
 from lglg.detection import CascadeDetector, Face, YuNetDetector, cascade
 from lglg.detection.opencv import borrowed
 from lglg.detection.views import Pyramid, View
 from lglg.errors import ImageError, InputError
 from lglg.extras import MissingExtraError
 from lglg.images import labelled_images, read_image
-from lglg.methods import Method
 
 cv2 = pytest.importorskip("cv2")
 detect = CascadeDetector()
@@ -242,20 +241,18 @@ def photo_set(request):
         people=np.array(people),
         enrolled=np.array(enrolled),
         eyes=eyes,
-        least_rank_1={"lfw": 60, "cmu": 40}[request.param],
+        least_rank_1={"lfw": 70, "cmu": 85}[request.param],
     )
 
 
 def rank_1(photo_set, eyes):
-    """Percent, by the paper's method. A photo with no face is used whole."""
-    method, people, enrolled = Method("lglg-wpca"), photo_set.people, photo_set.enrolled
-    crops = [
-        crop(photo, method.size, pair) for photo, pair in zip(photo_set.photos, eyes, strict=True)
-    ]
-    features = method.describe(np.array(crops))
-    templates = method.project(features, method.fit(features[enrolled], people[enrolled]))
-    nearest = method.compare(templates[~enrolled], templates[enrolled]).argmax(axis=1)
-    return 100 * np.mean(people[enrolled][nearest] == people[~enrolled])
+    """Percent, by the default method. A photo with no face is used whole."""
+    gallery, people, enrolled = Gallery(crops=True), photo_set.people, photo_set.enrolled
+    photos, known = compress(photo_set.photos, enrolled), compress(eyes, enrolled)
+    gallery.enroll(photos, people[enrolled], eyes=known)
+    photos, known = compress(photo_set.photos, ~enrolled), compress(eyes, ~enrolled)
+    nearest = [match.candidates[0].person for match in gallery.identify(photos, eyes=known)]
+    return 100 * np.mean(nearest == people[~enrolled])
 
 
 def test_real_photos_are_found_and_recognised(photo_set):
