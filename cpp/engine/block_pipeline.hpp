@@ -11,9 +11,9 @@ namespace lglg {
 enum class BlockForm : std::uint8_t { gaussian, log_covariance, cholesky_factor };
 
 struct BlockRecipe {
-  BlockForm form;
-  size_t channels;
-  double ridge;
+  BlockForm form{};
+  size_t channels = 0;
+  double ridge = 0;
   spd::Solver solver = spd::Solver::automatic;
 
   [[nodiscard]] size_t matrix_size() const;

@@ -10,7 +10,8 @@ namespace {
 
 std::vector<float> floats_of(const Table& table, size_t row) {
   const auto* values = table.row<float>(row);
-  return {values, values + table.width() / sizeof(float)};
+  const size_t count = table.width() / sizeof(float);
+  return {values, values + count};
 }
 
 }  // namespace

@@ -77,6 +77,7 @@ class BlockAgreement {
   static constexpr size_t kRun = 15;
   static constexpr size_t kSpan = round_up(kCells, kBytes);
 
+  // NOLINTNEXTLINE(*-member-init): clearing 13 kB would take as long as a short search
   explicit BlockAgreement(const ShiftSearch& search)
       : search_(search), chance_(static_cast<std::int16_t>(search.codes * kSamples * 16)) {
     for (size_t p = 0; p < search.codes * kSamples; ++p) {

@@ -151,8 +151,9 @@ void TensorReader::verify() const {
   const auto checksums = tensor<uint64_t, 1>(kChecksums);
   size_t next = 0;
   const auto expect_checksum = [&](Bytes part, const std::string& name) {
-    expect(next < checksums.size() && checksums[next++] == checksum(part),
+    expect(next < checksums.size() && checksums[next] == checksum(part),
            "wrong checksum in " + name);
+    ++next;
   };
   expect_checksum(header_, "the header");
   for (const auto& [name, entry] : entries_) {

@@ -43,7 +43,7 @@ class TensorWriter {
     std::string dtype;
     Shape shape;
     Bytes bytes;
-    const Table* table;
+    const Table* table = nullptr;
   };
 
   void add_bytes(const std::string& name, const std::string& dtype, const Shape& shape,
@@ -95,7 +95,7 @@ class TensorReader {
   struct Entry {
     std::string dtype;
     Shape shape;
-    size_t begin, end;
+    size_t begin = 0, end = 0;
   };
 
   void parse_header();

@@ -16,7 +16,7 @@ namespace pybind11::detail {
 template <class T, size_t N>
 struct type_caster<lglg::View<const T, N>> {
   using View = lglg::View<const T, N>;
-  using Source = array_t<T, array::c_style | npy_api::NPY_ARRAY_ALIGNED_>;
+  using Source = array_t<T, int{array::c_style} | npy_api::NPY_ARRAY_ALIGNED_>;
   PYBIND11_TYPE_CASTER(View, const_name("numpy.ndarray"));
 
   bool load(handle source, bool /*convert*/) {
