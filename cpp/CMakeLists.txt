@@ -26,9 +26,9 @@ target_include_directories(lglg SYSTEM PRIVATE ${LGLG_XSIMD_DIR} ${LGLG_JSON_DIR
 target_link_libraries(lglg PRIVATE Threads::Threads)
 
 # The SIMD kernels, once for each instruction set.
-function(lglg_add_level level arch)
+function(lglg_add_level level arch sources)
   set(target lglg_${level})
-  add_library(${target} OBJECT simd/table.cpp simd/gabor_fft.cpp)
+  add_library(${target} OBJECT ${sources})
   lglg_configure(${target})
   target_compile_options(${target} PRIVATE ${ARGN})
   target_compile_definitions(${target} PRIVATE LGLG_LEVEL=${level} "LGLG_ARCH=${arch}"
@@ -40,15 +40,17 @@ function(lglg_add_level level arch)
 endfunction()
 
 # Lowest first: of the standard library's inline functions, the linker keeps the first copy.
+set(every_kernel simd/table.cpp simd/gabor_fft.cpp simd/phase_table.cpp)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
-  lglg_add_level(sse2 xsimd::sse2)
-  lglg_add_level(avx2 xsimd::fma3<xsimd::avx2> -mavx2 -mfma)
-  lglg_add_level(avx512 xsimd::avx512bw -mavx512f -mavx512cd -mavx512dq -mavx512bw -mfma)
   # GCC 12 warns of its own AVX-512 headers (GCC bug 105593).
-  target_compile_options(lglg_avx512 PRIVATE
-                         "$<$<CXX_COMPILER_ID:GNU>:-Wno-uninitialized;-Wno-maybe-uninitialized>")
+  set(avx512 -mavx512f -mavx512cd -mavx512dq -mavx512bw -mfma
+      $<$<CXX_COMPILER_ID:GNU>:-Wno-uninitialized> $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+  lglg_add_level(sse2 xsimd::sse2 "${every_kernel}")
+  lglg_add_level(avx2 xsimd::fma3<xsimd::avx2> "${every_kernel}" -mavx2 -mfma)
+  lglg_add_level(avx512 xsimd::avx512bw "${every_kernel}" ${avx512})
+  lglg_add_level(avx512bitalg xsimd::avx512bw simd/phase_table.cpp ${avx512} -mavx512bitalg)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
-  lglg_add_level(neon xsimd::neon64)
+  lglg_add_level(neon xsimd::neon64 "${every_kernel}")
 else()
   message(FATAL_ERROR "lglg needs an x86-64 or 64-bit Arm CPU, not ${CMAKE_SYSTEM_PROCESSOR}")
 endif()

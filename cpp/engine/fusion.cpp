@@ -35,7 +35,7 @@ Array<float, 2> fused_scores(size_t probes, const std::function<Face(size_t)>& p
   parallel_for(probes, threads, [&](size_t p) {
     const Face face = probe_at(p);
     phase::Probe probe(face);
-    const std::vector<float> totals = phase::score_all(probe, details);
+    const std::vector<float> totals = probe.totals(details);
     std::copy(totals.begin(), totals.end(), out[p].begin());
     if (face.embedding.empty()) return;
     const std::vector<float> bonus = network_bonus(face.embedding, embeddings);

@@ -22,7 +22,7 @@ Verification verify(const Face& a, const Face& b, double false_accept_rate) {
   check_false_accept_rate(false_accept_rate);
   const phase::Template enrolled(a);
   phase::Probe probe(b);
-  const float evidence = phase::score_all(probe, {&enrolled.detail})[0];
+  const float evidence = probe.totals({&enrolled.detail})[0];
   const auto threshold = static_cast<float>(threshold_for(false_accept_rate, 1));
   return {evidence >= threshold, evidence, threshold};
 }

@@ -58,7 +58,7 @@ class Search {
       details.push_back(&templates_.detail(face));
       person_of.push_back(faces_.person_of[face]);
     }
-    const std::vector<float> totals = phase::score_all(probe_, details);
+    const std::vector<float> totals = probe_.totals(details);
     std::vector<float> scores = totals;
     for (size_t i = 0; i < listed.size() && !bonus_.empty(); ++i) scores[i] += bonus_[listed[i]];
     Ranking ranking{best_people(scores, person_of, people_)};

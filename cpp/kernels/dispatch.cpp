@@ -13,11 +13,12 @@ namespace simd {
 
 // clang-format off
 #ifdef __x86_64__
-namespace sse2 { extern const Kernels kKernels; }
-namespace avx2 { extern const Kernels kKernels; }
-namespace avx512 { extern const Kernels kKernels; }
+namespace sse2 { extern const Kernels kKernels; extern const PhaseKernels kPhaseKernels; }
+namespace avx2 { extern const Kernels kKernels; extern const PhaseKernels kPhaseKernels; }
+namespace avx512 { extern const Kernels kKernels; extern const PhaseKernels kPhaseKernels; }
+namespace avx512bitalg { extern const PhaseKernels kPhaseKernels; }
 #else
-namespace neon { extern const Kernels kKernels; }
+namespace neon { extern const Kernels kKernels; extern const PhaseKernels kPhaseKernels; }
 #endif
 // clang-format on
 
@@ -26,6 +27,7 @@ namespace {
 struct Level {
   std::string name;
   const Kernels* kernels;
+  const PhaseKernels* phase_kernels;
   bool available;
 };
 
@@ -33,11 +35,14 @@ std::vector<Level> levels() {
 #ifdef __x86_64__
   const auto cpu = xsimd::available_architectures();
   const bool has_avx2 = cpu.fma3_avx2 != 0;
-  return {{"sse2", &sse2::kKernels, true},
-          {"avx2", &avx2::kKernels, has_avx2},
-          {"avx512", &avx512::kKernels, has_avx2 && cpu.avx512bw != 0 && cpu.avx512dq != 0}};
+  const bool has_avx512 = has_avx2 && cpu.avx512bw != 0 && cpu.avx512dq != 0;
+  return {{"sse2", &sse2::kKernels, &sse2::kPhaseKernels, true},
+          {"avx2", &avx2::kKernels, &avx2::kPhaseKernels, has_avx2},
+          {"avx512", &avx512::kKernels, &avx512::kPhaseKernels, has_avx512},
+          {"avx512bitalg", &avx512::kKernels, &avx512bitalg::kPhaseKernels,
+           has_avx512 && __builtin_cpu_supports("avx512bitalg")}};
 #else
-  return {{"neon", &neon::kKernels, true}};
+  return {{"neon", &neon::kKernels, &neon::kPhaseKernels, true}};
 #endif
 }
 
@@ -67,6 +72,10 @@ const Level& level_in_use() {
 
 const Kernels& kernels() {
   return *level_in_use().kernels;
+}
+
+const PhaseKernels& phase_kernels() {
+  return *level_in_use().phase_kernels;
 }
 
 }  // namespace simd

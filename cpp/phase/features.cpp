@@ -66,8 +66,8 @@ void filter_face(View<const float, 2> image, size_t code, Role role, std::vector
   for (size_t y = 0; y < kHeight; y += role == Role::probe ? 1 : 2) {
     bank.filter.apply(padded, {y, 0, 1, kWidth}, parts);
     for (size_t side = 0; side < codes.size(); ++side) {
-      simd::kernels().pack_signs(parts.window(0, 0, 1, kWidth), tests[side].data(),
-                                 codes[side].row(static_cast<std::ptrdiff_t>(y)));
+      simd::phase_kernels().pack_signs(parts.window(0, 0, 1, kWidth), tests[side].data(),
+                                       codes[side].row(static_cast<std::ptrdiff_t>(y)));
     }
     for (size_t angle = 0; bank.oblique && y % 2 == 0 && angle < kAngles; ++angle) {
       store_every_second_magnitude(parts, angle,

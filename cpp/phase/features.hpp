@@ -10,8 +10,8 @@ inline constexpr size_t kHeight = simd::kCellRows * simd::kCell;
 inline constexpr size_t kWidth = simd::kCellColumns * simd::kCell;
 
 /// Three codes are matched in detail. A fourth, of long waves, finds faces that are far off centre.
-inline constexpr size_t kFineCodes = 3;
-inline constexpr size_t kLongCode = 3;
+using simd::kFineCodes;
+inline constexpr size_t kLongCode = kFineCodes;
 
 /// Where there is no response, a template's code is 0 and a probe's is this: half the bits agree,
 /// so flat areas are no evidence.
@@ -41,7 +41,7 @@ class CodeImage {
 inline constexpr size_t kBlockRows = simd::kCellRows - 1;
 inline constexpr size_t kBlockColumns = simd::kCellColumns - 1;
 inline constexpr size_t kTextureValues = 45;
-inline constexpr size_t kTextureStride = 48;
+using simd::kTextureStride;
 
 struct Features {
   /// A template has one, valid in its even rows. A probe also has its mirror image's, which is left

@@ -43,31 +43,17 @@ Array<std::uint8_t, 1> lay_out(const CodeImage& codes, bool mirror, Pose pose) {
   const double flip = mirror ? -1 : 1;
   constexpr double kCentreX = (kWidth - 1) / 2.0;
   constexpr double kCentreY = (kHeight - 1) / 2.0;
-  const int step_x = fixed(flip * cosine);
-  const int step_y = fixed(sine);
-
-  Array<std::uint8_t, 1> planes({kFineCodes * simd::kProbeCode});
-  std::fill(planes.begin(), planes.end(), kNeutral);
-  const std::uint32_t* origin = codes.row(0);
+  std::array<simd::Sampling::Point, kHeight> starts{};
   for (size_t y = 0; y < kHeight; ++y) {
     const double down = static_cast<double>(y) - kCentreY;
-    const int start_x = fixed(kCentreX + 0.5 - flip * (cosine * kCentreX + sine * down));
-    const int start_y = fixed(kCentreY + 0.5 - sine * kCentreX + cosine * down);
-    std::uint8_t* row = planes.data() + simd::kProbeOrigin + y % 8 * 8 * simd::kProbePlane +
-                        y / 8 * simd::kCellColumns;
-    for (int phase = 0; phase < simd::kCell; ++phase, row += simd::kProbePlane) {
-      std::array<std::uint32_t, simd::kCellColumns> words{};
-      for (size_t cell = 0; cell < words.size(); ++cell) {
-        const int x = static_cast<int>(cell) * simd::kCell + phase;
-        words[cell] = origin[((start_y + x * step_y) >> 16) * CodeImage::kStride +
-                             ((start_x + x * step_x) >> 16)];
-      }
-      for (size_t code = 0; code < kFineCodes; ++code) {
-        std::transform(words.begin(), words.end(), row + code * simd::kProbeCode,
-                       [&](std::uint32_t word) { return CodeImage::code(word, code); });
-      }
-    }
+    starts[y] = {fixed(kCentreY + 0.5 - sine * kCentreX + cosine * down),
+                 fixed(kCentreX + 0.5 - flip * (cosine * kCentreX + sine * down))};
   }
+  Array<std::uint8_t, 1> planes({kFineCodes * simd::kProbeCode});
+  std::fill(planes.begin(), planes.end(), kNeutral);
+  simd::phase_kernels().lay_out(
+      {codes.row(0), CodeImage::kStride, starts.data(), {fixed(sine), fixed(flip * cosine)}},
+      planes.data());
   return planes;
 }
 
@@ -103,7 +89,7 @@ float phase_score(const Agreements& best, const Squares& squares, size_t shifts)
 Agreements best_agreements(const Detail& detail, const std::uint8_t* probe, size_t codes,
                            Shift origin, const std::vector<Shift>& shifts) {
   Agreements best{};
-  simd::kernels().best_shifts(
+  simd::phase_kernels().best_shifts(
       {detail.planes.data(), probe, codes, origin, shifts.data(), shifts.size()}, best.data());
   return best;
 }
@@ -111,10 +97,11 @@ Agreements best_agreements(const Detail& detail, const std::uint8_t* probe, size
 /// The shift that suits the whole face, and each block's squared agreement summed over all.
 std::pair<Shift, Squares> scan(const Detail& detail, const std::uint8_t* probe,
                                const std::vector<Shift>& shifts) {
-  std::vector<std::uint32_t> totals(shifts.size());
+  std::vector<float> totals(shifts.size());
   Squares squares{};
-  simd::kernels().scan_shifts({detail.planes.data(), probe, 1, {}, shifts.data(), shifts.size()},
-                              kHinge, totals.data(), squares.data());
+  simd::phase_kernels().scan_shifts(
+      {detail.planes.data(), probe, 1, {}, shifts.data(), shifts.size()}, kHinge, totals.data(),
+      squares.data());
   return {shifts[highest(totals, 1)[0]], squares};
 }
 
@@ -182,25 +169,30 @@ float Probe::texture_score(const Detail& detail, Placement placement) const {
     const int block = 2 * static_cast<int>(kept) + cells + offset;
     return static_cast<size_t>(std::clamp(block, 0, static_cast<int>(count) - 1));
   };
-  float sum = 0;
-  for (size_t block = 0; block < kKeptRows * kKeptColumns; ++block) {
-    std::array<float, kTextureStride> kept{};
-    std::copy_n(&detail.texture[block * kTextureStride], kTextureStride, kept.begin());
-    std::array<const float*, 9> neighbours{};
-    for (int n = 0; n < 9; ++n) {
-      const size_t row = nearby(block / kKeptColumns, placement.shift.y, n / 3 - 1, kBlockRows);
-      const size_t column =
-          nearby(block % kKeptColumns, placement.shift.x, n % 3 - 1, kBlockColumns);
-      neighbours[static_cast<size_t>(n)] = texture[row][column].data();
+  constexpr size_t kBlocks = kKeptRows * kKeptColumns;
+  std::array<const float*, kBlocks * simd::kNeighbours> neighbours;  // NOLINT(*-member-init)
+  const float** next = neighbours.data();
+  for (size_t row = 0; row < kKeptRows; ++row) {
+    for (size_t column = 0; column < kKeptColumns; ++column) {
+      for (const int down : {-1, 0, 1}) {
+        const auto line = texture[nearby(row, placement.shift.y, down, kBlockRows)];
+        for (const int across : {-1, 0, 1}) {
+          *next++ = line[nearby(column, placement.shift.x, across, kBlockColumns)].data();
+        }
+      }
     }
-    std::array<float, 9> cosines{};
-    const float* own = kept.data();
-    simd::kernels().floats.dot_products({neighbours.data(), neighbours.size()}, {&own, 1},
-                                        kTextureStride, cosines.data(), 1);
-    const float best = std::max(*std::max_element(cosines.begin(), cosines.end()) / 127, 0.0F);
+  }
+  std::array<float, neighbours.size()> products;  // NOLINT(*-member-init)
+  simd::phase_kernels().match_textures(detail.texture.data(), neighbours.data(), kBlocks,
+                                       products.data());
+  float sum = 0;
+  for (size_t block = 0; block < kBlocks; ++block) {
+    const float* own = &products[block * simd::kNeighbours];
+    const auto larger = [](float a, float b) { return std::max(a, b); };
+    const float best = std::accumulate(own, own + simd::kNeighbours, 0.0F, larger) / 127;
     sum += best * best * best * best;
   }
-  return std::sqrt(std::sqrt(sum / (kKeptRows * kKeptColumns)));
+  return std::sqrt(std::sqrt(sum / kBlocks));
 }
 
 PairScore Probe::score(const Detail& detail) {
@@ -234,19 +226,22 @@ Array<float, 2> Probe::agreement(const Detail& detail, const PairScore& score) {
   return map;
 }
 
-std::vector<float> score_all(Probe& probe, const std::vector<const Detail*>& details) {
-  std::vector<PairScore> scores(details.size());
+std::vector<float> Probe::totals(const std::vector<const Detail*>& details) {
   std::vector<float> totals(details.size());
   for (size_t i = 0; i < details.size(); ++i) {
-    scores[i] = probe.score(*details[i]);
-    totals[i] = scores[i].total();
+    const auto [entry, is_new] = known_.try_emplace(details[i]);
+    if (is_new) entry->second.plain = score(*details[i]);
+    totals[i] = entry->second.plain.total();
   }
   constexpr size_t kFinalists = 6;
   constexpr float kReach = 0.75F;  // refining seldom makes up more than this
   const auto finalists = highest(totals, kFinalists);
+  const float least = finalists.empty() ? 0 : totals[finalists[0]] - kReach;
   for (const size_t i : finalists) {
-    if (scores[i].total() < scores[finalists[0]].total() - kReach) break;
-    totals[i] = probe.refine(*details[i], scores[i]).total();
+    if (totals[i] < least) break;
+    Known& known = known_[details[i]];
+    if (!known.refined) known.refined = refine(*details[i], known.plain).total();
+    totals[i] = *known.refined;
   }
   return totals;
 }

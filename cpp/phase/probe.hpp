@@ -1,6 +1,9 @@
 // A face that is looked for, and its score against one template.
 #pragma once
 
+#include <optional>
+#include <unordered_map>
+
 #include "phase/template.hpp"
 
 namespace lglg::phase {
@@ -44,11 +47,19 @@ class Probe {
   /// The score after also trying the probe a little turned, and a little scaled.
   PairScore refine(const Detail& detail, PairScore score);
 
+  /// The total with each template. The few that could still come first are refined. A template
+  /// that comes again, at the same address, is not scored twice.
+  std::vector<float> totals(const std::vector<const Detail*>& details);
+
   /// (kBlockRows, kBlockColumns): how well each block of the template is matched, up to 1.
   Array<float, 2> agreement(const Detail& detail, const PairScore& score);
 
  private:
   struct Alignment;
+  struct Known {
+    PairScore plain;
+    std::optional<float> refined;
+  };
   static constexpr size_t kPoses = 5;
 
   const std::uint8_t* planes(bool mirror, size_t pose);
@@ -58,9 +69,7 @@ class Probe {
   Features features_;
   Array<float, 3> mirrored_texture_;
   std::array<Array<std::uint8_t, 1>, 2 * kPoses> planes_;
+  std::unordered_map<const Detail*, Known> known_;
 };
-
-/// The total of the probe with each template. The few that could still come first are refined.
-std::vector<float> score_all(Probe& probe, const std::vector<const Detail*>& details);
 
 }  // namespace lglg::phase

@@ -49,7 +49,8 @@ Funnel::Views::Views(const Probe& probe, const SignatureKind& kind,
 
 Array<float, 2> Funnel::Views::scan(const std::uint8_t* const* faces, size_t count) const {
   Array<float, 2> scores({count, size()});
-  simd::kernels().scan_signatures({faces, count, bytes_.data(), size(), planes_}, scores.data());
+  simd::phase_kernels().scan_signatures({faces, count, bytes_.data(), size(), planes_},
+                                        scores.data());
   return scores;
 }
 

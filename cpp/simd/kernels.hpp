@@ -96,23 +96,34 @@ struct Kernels {
   void (*gabor_fft)(const GaborJob& job);
   RealKernels<float> floats;
   RealKernels<double> doubles;
+};
 
+/// The default method's. One instruction set has only these, because it adds only a bit count.
+struct PhaseKernels {
   /// Applies eight tests to the first row of the responses, and sets bits of `codes`.
   void (*pack_signs)(Planes<const float> responses, const SignTest* tests, std::uint32_t* codes);
 
+  /// Splits a probe's fine codes into planes.
+  void (*lay_out)(const Sampling& sampling, std::uint8_t* planes);
+
   /// For each shift, the sum over blocks of the squared agreement above `hinge`; and for each
   /// block, the sum over shifts of its squared agreement. The search has one code.
-  void (*scan_shifts)(const ShiftSearch& search, int hinge, std::uint32_t* totals, float* squares);
+  void (*scan_shifts)(const ShiftSearch& search, int hinge, float* totals, float* squares);
 
   /// For each block, its best agreement less the shift's penalty, or else 0.
   void (*best_shifts)(const ShiftSearch& search, std::int16_t* best);
 
   /// For each face and view, the sum over regions of the squared agreement above 0.
   void (*scan_signatures)(const SignatureScan& scan, float* out);
+
+  /// The dot product of each block's kept texture with each of its kNeighbours.
+  void (*match_textures)(const std::int8_t* kept, const float* const* neighbours, size_t blocks,
+                         float* out);
 };
 
-/// The table for the instruction set in use.
+/// The tables for the instruction set in use.
 const Kernels& kernels();
+const PhaseKernels& phase_kernels();
 
 template <class Real>
 const RealKernels<Real>& real_kernels() {

@@ -9,6 +9,9 @@ namespace lglg::simd {
 
 using std::size_t;
 
+/// The codes that are matched in detail.
+inline constexpr size_t kFineCodes = 3;
+
 /// A crop is cut into cells of 8x8 pixels. A plane holds one pixel's code from each cell,
 /// row-major, so that moving a face by any number of pixels only changes which bytes are read.
 inline constexpr int kCell = 8;
@@ -27,6 +30,17 @@ inline constexpr size_t kProbePlane = 448;
 inline constexpr size_t kProbeCode = size_t{kCell} * kCell * kProbePlane;
 inline constexpr size_t kProbeOrigin = 3 * kCellColumns + 3;
 
+/// Where a probe's pixels are taken from an image of codes, in 16.16 fixed point.
+struct Sampling {
+  struct Point {
+    int y, x;
+  };
+  const std::uint32_t* codes;
+  int stride;
+  const Point* row_starts;
+  Point step;  ///< along a row
+};
+
 /// A block is 2x2 cells, and one starts at every cell but those of the last row and column. Results
 /// for blocks are kept as [column % 2][row][column / 2], with zeros in the spare places.
 inline constexpr size_t kHalfBlockSlots = 160;
@@ -44,9 +58,9 @@ struct Shift {
 /// A template against a probe at some shifts, each added to `origin`. A block's agreement is its
 /// number of equal bits, less the half that chance gives.
 struct ShiftSearch {
-  const std::uint8_t* planes;  ///< (codes, kSamples, kCells)
+  const std::uint8_t* planes;  ///< (codes, kSamples, kCells), and 32 more bytes that are ignored
   const std::uint8_t* probe;
-  size_t codes;  ///< at most 3
+  size_t codes;  ///< at most kFineCodes
   Shift origin;
   const Shift* shifts;
   size_t shift_count;
@@ -63,6 +77,10 @@ struct SignatureScan {
   size_t view_count;
   size_t planes;  ///< 4 or 16
 };
+
+/// A block's texture is a vector of this padded length, and is tried against the 3x3 nearest.
+inline constexpr size_t kTextureStride = 48;
+inline constexpr size_t kNeighbours = 9;
 
 /// Sets `bit` of a pixel's codes where sign * response > threshold.
 struct SignTest {

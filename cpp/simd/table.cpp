@@ -1,9 +1,8 @@
-// Instantiates every kernel for one instruction set.
+// Instantiates the general kernels for one instruction set.
 #include "simd/gabor_direct.hpp"
 #include "simd/illumination.hpp"
 #include "simd/moments.hpp"
 #include "simd/pairwise.hpp"
-#include "simd/phase.hpp"
 #include "simd/spd.hpp"
 
 namespace lglg::simd::LGLG_LEVEL {
@@ -15,7 +14,6 @@ constexpr RealKernels<Real> kReal{pairwise<Product, Real>, pairwise<SquaredDiffe
 
 }  // namespace
 
-extern const Kernels kKernels{tan_triggs, gabor_direct, gabor_fft,   kReal<float>,   kReal<double>,
-                              pack_signs, scan_shifts,  best_shifts, scan_signatures};
+extern const Kernels kKernels{tan_triggs, gabor_direct, gabor_fft, kReal<float>, kReal<double>};
 
 }  // namespace lglg::simd::LGLG_LEVEL

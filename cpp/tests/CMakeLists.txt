@@ -10,7 +10,7 @@ target_link_libraries(lglg_tests PRIVATE lglg::lglg doctest::doctest Threads::Th
 if(TARGET lglg_neon)
   set(levels neon)
 else()
-  set(levels sse2 avx2 avx512)
+  set(levels sse2 avx2 avx512 avx512bitalg)
 endif()
 foreach(level IN LISTS levels)
   add_test(NAME ${level} COMMAND lglg_tests)
