@@ -31,7 +31,7 @@ class Search {
       std::iota(everyone.begin(), everyone.end(), 0);
       return rank(everyone);
     }
-    const phase::Funnel funnel(probe_, templates_);
+    phase::Funnel funnel(probe_, templates_);
     Ranking ranking = rank(shortlist(funnel, phase::Effort::quick(total)));
     // The default rate, so that a gallery's own changes who is named but not who is found.
     if (ranking.evidence >= threshold_for(kDefaultFalseAcceptRate, total)) return ranking;
@@ -39,7 +39,7 @@ class Search {
   }
 
  private:
-  [[nodiscard]] std::vector<size_t> shortlist(const phase::Funnel& funnel,
+  [[nodiscard]] std::vector<size_t> shortlist(phase::Funnel& funnel,
                                               const phase::Effort& effort) const {
     const std::vector<float> promises = funnel.promises(effort);
     std::vector<size_t> listed = highest(promises, effort.scored);

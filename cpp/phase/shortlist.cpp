@@ -1,5 +1,7 @@
 #include "phase/shortlist.hpp"
 
+#include <cmath>
+#include <limits>
 #include <unordered_map>
 
 #include "kernels/selection.hpp"
@@ -8,7 +10,7 @@
 namespace lglg::phase {
 namespace {
 
-using Faces = std::vector<const std::uint8_t*>;
+constexpr size_t kEveryView = std::numeric_limits<size_t>::max();
 
 std::vector<Placement> all_placements(const SignatureKind& kind) {
   std::vector<Placement> placements;
@@ -18,7 +20,21 @@ std::vector<Placement> all_placements(const SignatureKind& kind) {
       placements.push_back({mirror, shift});
     }
   }
+  const auto distance = [](Placement placement) {
+    constexpr int kMirroring = 20;  // as unlikely as a move of between 4 and 6 pixels
+    const auto [y, x, penalty] = placement.shift;
+    return y * y + x * x + (placement.mirror ? kMirroring : 0);
+  };
+  std::stable_sort(placements.begin(), placements.end(),
+                   [&](Placement a, Placement b) { return distance(a) < distance(b); });
   return placements;
+}
+
+/// For a face that is read next: its row is seldom in any cache.
+void prefetch(const Detail& detail, size_t codes) {
+  for (size_t at = 0; at < codes * simd::kSamples * simd::kCells; at += 64) {
+    __builtin_prefetch(&detail.planes[at]);
+  }
 }
 
 /// Squeezes a value of zero or more into the band of a stage, so that later stages rank higher.
@@ -29,104 +45,96 @@ float in_stage(int stage, float value, float typical) {
 }  // namespace
 
 Effort Effort::quick(size_t faces) {
-  const size_t checked = std::clamp<size_t>(faces / 16, 24, 400);
-  return {checked, checked / 3 + 8, 6};
+  const size_t checked = std::clamp<size_t>(faces / 16, 24, 200);
+  Effort effort{{kEveryView, kEveryView}, checked, checked / 3 + 8, 6};
+  // A large gallery affords fewer views, and a very large one only the smaller signature.
+  if (faces > 4'000)
+    effort.views = {faces > 20'000 ? 0U : 9U, std::max<size_t>(400'000 / faces, 10)};
+  return effort;
 }
 
 Effort Effort::thorough(size_t faces) {
   const size_t checked = std::clamp<size_t>(faces / 4, 128, 2500);
-  return {checked, checked / 3, std::clamp<size_t>(checked / 40, 16, 64)};
+  return {{kEveryView, kEveryView}, checked, checked / 3, std::clamp<size_t>(checked / 40, 16, 64)};
 }
 
-Funnel::Views::Views(const Probe& probe, const SignatureKind& kind,
-                     std::vector<Placement> placements)
-    : planes_(kind.planes), placements_(std::move(placements)), bytes_({size(), kind.bytes()}) {
-  for (size_t v = 0; v < size(); ++v) {
+Funnel::Scan::Scan(const Probe& probe, const SignatureKind& kind,
+                   const std::vector<const std::uint8_t*>& faces)
+    : faces_(faces),
+      planes_(kind.planes),
+      placements_(all_placements(kind)),
+      views_({placements_.size(), kind.bytes()}) {
+  for (size_t v = 0; v < placements_.size(); ++v) {
     const auto [mirror, shift] = placements_[v];
-    sample_signature(kind, probe.codes(mirror), mirror, shift, bytes_[v].data());
+    sample_signature(kind, probe.codes(mirror), mirror, shift, views_[v].data());
   }
 }
 
-Array<float, 2> Funnel::Views::scan(const std::uint8_t* const* faces, size_t count) const {
-  Array<float, 2> scores({count, size()});
-  simd::phase_kernels().scan_signatures({faces, count, bytes_.data(), size(), planes_},
-                                        scores.data());
-  return scores;
-}
-
-std::vector<float> Funnel::Views::peaks(const Faces& faces) const {
-  constexpr size_t kChunk = 128;
-  const float half_mean = 0.5F / static_cast<float>(size());
-  std::vector<float> out(faces.size());
-  for (size_t first = 0; first < faces.size(); first += kChunk) {
-    const auto scores = scan(&faces[first], std::min(kChunk, faces.size() - first));
-    for (size_t f = 0; f < scores.shape(0); ++f) {
-      int best = 0;  // the scores are whole numbers, and integer loops are vectorised
-      int sum = 0;
-      for (const float score : scores[f]) {
-        best = std::max(best, static_cast<int>(score));
-        sum += static_cast<int>(score);
-      }
-      out[first + f] = static_cast<float>(best) - static_cast<float>(sum) * half_mean;
-    }
-  }
+Array<float, 2> Funnel::Scan::scores(size_t first, size_t count, size_t views) const {
+  Array<float, 2> out({count, views});
+  simd::phase_kernels().scan_signatures({&faces_[first], count, views_.data(), views, planes_},
+                                        out.data());
   return out;
 }
 
-std::vector<Placement> Funnel::Views::best_for(const Faces& faces, size_t count) const {
-  const auto scores = scan(faces.data(), faces.size());
-  std::vector<float> votes(size());
-  for (size_t f = 0; f < faces.size(); ++f) {
-    std::transform(votes.begin(), votes.end(), scores[f].begin(), votes.begin(), std::plus<>());
+const std::vector<float>& Funnel::Scan::peaks(size_t views) {
+  constexpr size_t kChunk = 128;
+  views = std::min(views, placements_.size());
+  if (views == scanned_) return peaks_;
+  scanned_ = views;
+  peaks_.resize(faces_.size());
+  const float half_mean = 0.5F / static_cast<float>(views);
+  for (size_t first = 0; first < faces_.size(); first += kChunk) {
+    const auto chunk = scores(first, std::min(kChunk, faces_.size() - first), views);
+    for (size_t f = 0; f < chunk.shape(0); ++f) {
+      int best = 0;  // the scores are whole numbers, and integer loops are vectorised
+      int sum = 0;
+      for (const float score : chunk[f]) {
+        best = std::max(best, static_cast<int>(score));
+        sum += static_cast<int>(score);
+      }
+      peaks_[first + f] = static_cast<float>(best) - static_cast<float>(sum) * half_mean;
+    }
   }
-  std::vector<Placement> best;
-  for (const size_t view : highest(votes, count)) best.push_back(placements_[view]);
-  return best;
+  return peaks_;
+}
+
+Placement Funnel::Scan::best_placement(size_t face) const {
+  const auto row = scores(face, 1, placements_.size());
+  return placements_[static_cast<size_t>(std::max_element(row.begin(), row.end()) - row.begin())];
 }
 
 Funnel::Funnel(Probe& probe, const Templates& templates) : probe_(probe), templates_(templates) {
   for (size_t k = 0; k < kSignatures.size(); ++k) {
-    views_.emplace_back(probe, kSignatures[k], all_placements(kSignatures[k]));
-    peaks_.push_back(scan_gallery(k));
+    scans_.emplace_back(probe, kSignatures[k], templates.signatures[k]);
   }
 }
 
-/// A large gallery cannot afford every view. But faces resemble each other enough for the
-/// look-alikes in a sample to tell where the probe lies, so the views that they favour are kept.
-std::vector<float> Funnel::scan_gallery(size_t kind) const {
-  constexpr size_t kFullScan = 12'000;
-  constexpr size_t kPilot = 1024;
-  constexpr size_t kVoters = 16;
-  const Faces& faces = templates_.signatures[kind];
-  const Views& views = views_[kind];
-  if (faces.size() <= kFullScan) return views.peaks(faces);
+std::vector<float> Funnel::promises(const Effort& effort) {
+  const size_t finest = effort.views[0] > 0 ? 0 : 1;
+  std::vector<float> promises = scans_[finest].peaks(effort.views[finest]);
+  for (float& promise : promises) promise = in_stage(0, promise, 8000);
 
-  Faces pilot(kPilot);
-  for (size_t i = 0; i < kPilot; ++i) pilot[i] = faces[i * faces.size() / kPilot];
-  Faces voters;
-  for (const size_t voter : highest(views.peaks(pilot), kVoters)) voters.push_back(pilot[voter]);
-  const size_t affordable = std::max(views.size() * kFullScan / faces.size(), views.size() / 8);
-  return Views(probe_, kSignatures[kind], views.best_for(voters, affordable)).peaks(faces);
-}
-
-std::vector<float> Funnel::promises(const Effort& effort) const {
-  std::vector<float> promises(peaks_[0].size());
-  std::transform(peaks_[0].begin(), peaks_[0].end(), promises.begin(),
-                 [](float peak) { return in_stage(0, peak, 8000); });
-
-  std::unordered_map<size_t, Placement> placements;
-  for (size_t k = 0; k < kSignatures.size(); ++k) {
-    for (const size_t face : highest(peaks_[k], effort.checked)) {
-      const Placement placement = views_[k].best_for({templates_.signatures[k][face]}, 1)[0];
-      const float checked = in_stage(1, probe_.check(templates_.detail(face), placement), 30);
-      if (checked <= promises[face]) continue;
-      promises[face] = checked;
-      placements[face] = placement;
+  const auto visit = [&](const std::vector<size_t>& faces, size_t codes, auto step) {
+    for (size_t i = 0; i < faces.size(); ++i) {
+      if (i + 1 < faces.size()) prefetch(templates_.detail(faces[i + 1]), codes);
+      step(faces[i], templates_.detail(faces[i]));
     }
+  };
+  std::unordered_map<size_t, Placement> placements;
+  for (size_t k = finest; k < kSignatures.size(); ++k) {
+    visit(highest(scans_[k].peaks(effort.views[k]), effort.checked), 1,
+          [&](size_t face, const Detail& detail) {
+            const Placement placement = scans_[k].best_placement(face);
+            const float checked = in_stage(1, probe_.check(detail, placement), 30);
+            if (checked <= promises[face]) return;
+            promises[face] = checked;
+            placements[face] = placement;
+          });
   }
-  for (const size_t face : highest(promises, effort.estimated)) {
-    promises[face] = in_stage(2, probe_.estimate(templates_.detail(face), placements[face]), 3);
-  }
+  visit(highest(promises, effort.estimated), kFineCodes, [&](size_t face, const Detail& detail) {
+    promises[face] = in_stage(2, probe_.estimate(detail, placements[face]), 3);
+  });
   return promises;
 }
 

@@ -13,55 +13,55 @@ struct Templates {
   std::function<const Detail&(size_t face)> detail;
 };
 
-/// How many faces go on to each costlier stage.
+/// How hard the gallery is scanned, and how many faces go on to each costlier stage.
 struct Effort {
+  /// For each kind of signature, the most placements to try. The most central come first.
+  std::array<size_t, kSignatures.size()> views;
   size_t checked;  ///< for each kind of signature
   size_t estimated, scored;
 
-  /// Enough for a face that can be named.
+  /// Enough for most faces that can be named.
   static Effort quick(size_t faces);
 
-  /// For one that barely stands out, as under heavy cover.
+  /// For one that is far off centre, or barely stands out, as under heavy cover.
   static Effort thorough(size_t faces);
 };
 
-/// Scans every signature once, and can then rank the gallery with any effort.
+/// Ranks a gallery for one probe. A scan that two efforts share is made once.
 class Funnel {
  public:
   Funnel(Probe& probe, const Templates& templates);
 
   /// A number for each face. Those that came further rank above those that did not.
-  [[nodiscard]] std::vector<float> promises(const Effort& effort) const;
+  [[nodiscard]] std::vector<float> promises(const Effort& effort);
 
  private:
-  /// The probe's signature at each of some placements.
-  class Views {
+  /// The probe's signature of one kind at each placement, against the gallery's.
+  class Scan {
    public:
-    Views(const Probe& probe, const SignatureKind& kind, std::vector<Placement> placements);
+    Scan(const Probe& probe, const SignatureKind& kind,
+         const std::vector<const std::uint8_t*>& faces);
 
-    /// How far each face's best view stands out. A face that suits every view is merely average.
-    [[nodiscard]] std::vector<float> peaks(const std::vector<const std::uint8_t*>& faces) const;
+    /// How far each face's best view stands out, among the first `views`. A face that suits every
+    /// view is merely average.
+    const std::vector<float>& peaks(size_t views);
 
-    /// The `count` placements that suit these faces best.
-    [[nodiscard]] std::vector<Placement> best_for(const std::vector<const std::uint8_t*>& faces,
-                                                  size_t count) const;
-
-    [[nodiscard]] size_t size() const { return placements_.size(); }
+    [[nodiscard]] Placement best_placement(size_t face) const;
 
    private:
-    [[nodiscard]] Array<float, 2> scan(const std::uint8_t* const* faces, size_t count) const;
+    [[nodiscard]] Array<float, 2> scores(size_t first, size_t count, size_t views) const;
 
+    const std::vector<const std::uint8_t*>& faces_;
     size_t planes_;
     std::vector<Placement> placements_;
-    Array<std::uint8_t, 2> bytes_;
+    Array<std::uint8_t, 2> views_;
+    std::vector<float> peaks_;
+    size_t scanned_ = 0;  ///< the views behind peaks_
   };
-
-  [[nodiscard]] std::vector<float> scan_gallery(size_t kind) const;
 
   Probe& probe_;
   const Templates& templates_;
-  std::vector<Views> views_;
-  std::vector<std::vector<float>> peaks_;
+  std::vector<Scan> scans_;
 };
 
 }  // namespace lglg::phase
