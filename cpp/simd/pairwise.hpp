@@ -20,7 +20,8 @@ struct SquaredDifference {
   }
 };
 
-inline constexpr size_t kTileRows = 3;
+/// As many sums as the registers hold: AVX-512 has twice as many.
+inline constexpr size_t kTileRows = kLanes<float> == 16 ? 6 : 3;
 inline constexpr size_t kTileColumns = 4;
 
 /// Sums Term over [begin, end) for the rows a[0..R) and b[0..C), and passes each sum, still
@@ -69,7 +70,7 @@ template <class Term, class Real>
 void pairwise(Rows<Real> a, Rows<Real> b, size_t length, Real* out, size_t out_stride) {
   // A tile's runs of `b` stay in the first-level cache, and a panel's runs of `a` in the second.
   constexpr size_t kRun = 4096 / sizeof(Real);
-  constexpr size_t kPanel = 21 * kTileRows;
+  constexpr size_t kPanel = 126;
   for (size_t i = 0; i < a.count; ++i) std::memset(out + i * out_stride, 0, b.count * sizeof(Real));
   for (size_t first = 0; first < a.count; first += kPanel) {
     const Rows<Real> panel{a.rows + first, smaller(kPanel, a.count - first)};
