@@ -42,7 +42,7 @@ class Case:
         return sorted({picture.person for picture in self.gallery})
 
     def held_out(self):
-        """Every third person. No constant of lglg was chosen on them."""
+        """Every third person. The score's constants were chosen without them."""
         people = self.people[2::3]
         return replace(self, gallery=of(people, self.gallery), probes=of(people, self.probes))
 

@@ -48,7 +48,7 @@ def test_glg_batch(race):
     theirs = peers.library_stack(lglg.GaborBank().kernels(), images.shape[1:])
     ours = lglg.GLG().transform
     race(
-        "GLG, batch of 1,000", lambda: ours(images), lambda: [*map(theirs, images)], STACK, "12x", 1
+        "GLG, batch of 1,000", lambda: ours(images), lambda: [*map(theirs, images)], STACK, "12x", 3
     )
 
 

@@ -74,6 +74,12 @@ class TestCascade:
         assert eye_error(face, pupils) < 0.12
         assert sum(view.width * view.height for view in views) < 2 * 640 * 480
 
+    @pytest.mark.parametrize("scale", [0.5, 0.7, 1, 1.3, 1.6])
+    def test_leaving_out_small_faces_keeps_the_largest_and_its_rival(self, scale):
+        photo = np.hstack([scene(scale=scale * share)[0] for share in (1, 0.75)])
+        assert len(detect(photo)) == 2
+        assert CascadeDetector(small_faces=False)(photo) == detect(photo)
+
     def test_resolution_decides_the_smallest_face(self):
         photo, _ = scene(scale=0.35, size=(1600, 200))
         assert detect(photo) == []

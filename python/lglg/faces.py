@@ -132,7 +132,7 @@ class FaceFinder:
     def _detect(self, picture: Picture, which: Which) -> list[_Place]:
         from lglg.detection import CascadeDetector
 
-        faces = (self.detector or CascadeDetector())(picture.pixels)
+        faces = (self.detector or CascadeDetector(small_faces=which == "all"))(picture.pixels)
         if not faces:
             raise ImageError(
                 "no face was found; if the image is a face crop, use --crops (crops=True)"

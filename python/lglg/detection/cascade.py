@@ -24,12 +24,12 @@ _SMALLEST_SCAN = 192
 _SCAN_MARGIN = 0.12  # lets a face that fills the photo fit a window
 _SCAN_SCALE_STEP = 1.15
 _SCAN_NEIGHBOURS = 2
+_CLOSE_UP = 0.17  # of the shorter side: the smallest window of a scan for large faces
+_CLOSE_UP_MARGIN = 1.8
 _TILTED_ROLLS = np.radians([-30, 30])
 
 # The closer look at each candidate. Each round starts from the mean of the one before.
-_ROUND_ROLLS = [
-    np.radians(rolls) for rolls in ([-25, -15, -5, 5, 15, 25], [-15, -5, 5, 15], [-15, -5, 5, 15])
-]
+_ROUND_ROLLS = np.radians([[-21, -7, 7, 21], [-15, -5, 5, 15]])
 _FACE_PIXELS = 50
 _VIEW_PIXELS = 72
 _SMALLEST_WINDOW = 36
@@ -69,9 +69,12 @@ class CascadeDetector:
     resolution
         The longer side, in pixels, at which a larger photo is scanned. The smallest face found is
         about 20 pixels wide at that size; time grows with its square.
+    small_faces
+        Whether to look for small faces beside a large one. Most of the scan is spent on them.
     """
 
     resolution: int = 640
+    small_faces: bool = True
 
     def __post_init__(self) -> None:
         check_resolution(self.resolution)
@@ -86,7 +89,8 @@ class CascadeDetector:
             for roll in (0, *_TILTED_ROLLS)
         )
         windows = (
-            _search(photo, [upright])
+            (None if self.small_faces else _search_close_up(photo, upright))
+            or _search(photo, [upright])
             or _search(photo.with_shadows_lifted(), [upright])
             or _search(photo, tilted)
         )
@@ -94,12 +98,20 @@ class CascadeDetector:
         return largest_first(face for face in faces if face.area > 0)
 
 
-def _search(photo: Pyramid, views: list[View]) -> list[_Window]:
+def _search_close_up(photo: Pyramid, view: View) -> list[_Window]:
+    """The large faces, if one is so large that none of those left out could rival it."""
+    smallest = round(_CLOSE_UP * min(view.width, view.height))
+    windows = _search(photo, [view], smallest)
+    unrivalled = _CLOSE_UP_MARGIN * smallest * abs(view.step)
+    return windows if any(abs(window.side) >= unrivalled for window in windows) else []
+
+
+def _search(photo: Pyramid, views: list[View], smallest: int = 0) -> list[_Window]:
     """The confirmed faces in these views. Of two that overlap, the one with more hits stays."""
     candidates = (
         _Window(*hit)
         for view in views
-        for hit in _hits(photo, view, _SCAN_SCALE_STEP, _SCAN_NEIGHBOURS)
+        for hit in _hits(photo, view, _SCAN_SCALE_STEP, _SCAN_NEIGHBOURS, smallest=smallest)
     )
     refined = [_refine(photo, candidate) for candidate in candidates]
     kept: list[_Window] = []
