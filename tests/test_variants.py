@@ -10,8 +10,9 @@ import lglg
 import reference
 from lglg.crops import crop, pixels
 from lglg.deep import OnnxNetwork, face_chip
-from lglg.faces import FaceFinder, Source
+from lglg.faces import FaceFinder
 from lglg.methods import DEFAULT_METHOD
+from lglg.sources import Source
 from synthetic import gallery_of, name, picture, probes
 
 KEYPOINTS = lglg.Method("lglg-kp-wpca")

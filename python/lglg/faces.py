@@ -1,6 +1,5 @@
 """From images to the faces in them, cropped for a method."""
 
-import itertools
 import math
 import os
 from collections.abc import Iterable, Iterator
@@ -14,10 +13,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from lglg import _core
 from lglg.deep import Network, face_chip
-from lglg.errors import ImageError, InputError
-from lglg.images import ImageLike, Picture, describe_source, read_picture
-from lglg.landmarks import Landmarker, Landmarks, read_landmarks
+from lglg.errors import ImageError
+from lglg.images import Picture, describe_source, read_picture
+from lglg.landmarks import Landmarker, read_landmarks
 from lglg.methods import Method
+from lglg.sources import Source
 from lglg.spreading import Client, spread
 
 if TYPE_CHECKING:
@@ -33,16 +33,6 @@ _TASK_SIZE = 32  # images in one task of a cluster
 
 # When enrolling, a second face this wide, relative to the largest, could be the one that is meant.
 _RIVAL_WIDTH = 0.7
-
-
-class Source(NamedTuple):
-    """An image, with whatever else the caller knows of its face."""
-
-    image: ImageLike
-    name: str
-    eyes: ArrayLike | None = None
-    landmarks: Landmarks | None = None
-    embeddings: ArrayLike | None = None
 
 
 class Found(NamedTuple):
@@ -100,7 +90,7 @@ class FaceFinder:
         self, sources: Iterable[Source], which: Which, threads: int, client: Client | None = None
     ) -> Iterator[Outcome]:
         if client is not None:  # workers have their own working folders
-            sources = map(_with_absolute_paths, sources)
+            sources = map(Source.with_absolute_paths, sources)
         return spread(partial(self.attempt, which=which), sources, threads, client, _TASK_SIZE)
 
     def _find(self, source: Source, which: Which) -> list[Found]:
@@ -188,45 +178,10 @@ class FaceFinder:
         return face
 
 
-def sources(images: Any, **known: Iterable[Any] | None) -> Iterator[Source]:
-    """Pair each image, or a single one, with its item of each list that names a `Source` field."""
-    lists = {field: items for field, items in known.items() if items is not None}
-    rows = in_step(as_list(images), **lists)
-    for index, (image, *items) in enumerate(rows):
-        yield Source(image, describe_source(image, index), **dict(zip(lists, items, strict=True)))
-
-
-def as_list(images: Any) -> Iterable[Any]:
-    """One image as a list of one. (H, W, 3) is a colour image, and (n, H, W) a batch."""
-    if isinstance(images, np.ndarray):
-        numeric = images.dtype.kind in "biuf"
-        single = numeric and (images.ndim < 3 or (images.ndim == 3 and images.shape[2] <= 4))
-    else:
-        single = isinstance(images, str | bytes) or hasattr(images, "read")
-    return [images] if single or not isinstance(images, Iterable) else images
-
-
-def in_step(images: Iterable[Any], **lists: Iterable[Any]) -> Iterator[tuple[Any, ...]]:
-    """Like zip, with an error that names the list which does not have one item an image."""
-    missing = object()
-    for row in itertools.zip_longest(images, *lists.values(), fillvalue=missing):
-        for name, item in zip(lists, row[1:], strict=True):
-            if (item is missing) != (row[0] is missing):
-                raise InputError(f"{name} must have one item for each image")
-        yield row
-
-
 def _can_be_read_again(image: Any) -> bool:
     if isinstance(image, str | os.PathLike):
         return Path(image).is_file()
     return hasattr(image, "seekable") and bool(image.seekable())
-
-
-def _with_absolute_paths(source: Source) -> Source:
-    def absolute(item: Any) -> Any:
-        return Path(item).absolute() if isinstance(item, str | os.PathLike) else item
-
-    return source._replace(image=absolute(source.image), landmarks=absolute(source.landmarks))
 
 
 def _as_eyes(eyes: ArrayLike) -> NDArray[np.float64]:

@@ -16,11 +16,12 @@ from lglg import _core
 from lglg._arguments import count, threads
 from lglg.deep import Network, OnnxNetwork
 from lglg.errors import ImageError, InputError
-from lglg.faces import FaceFinder, Found, Outcome, Which, in_step, sources
+from lglg.faces import FaceFinder, Found, Outcome, Which
 from lglg.images import ImageLike
 from lglg.landmarks import Landmarker, Landmarks
 from lglg.methods import DEFAULT_METHOD, Method
 from lglg.results import Candidate, Match
+from lglg.sources import in_step, sources
 from lglg.spreading import Client, batches
 from lglg.text import person_name
 

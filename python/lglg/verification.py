@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 from numpy.typing import ArrayLike
 
 from lglg import _core
-from lglg.faces import FaceFinder, sources
+from lglg.faces import FaceFinder
 from lglg.images import ImageLike
 from lglg.methods import Method
 from lglg.results import Explanation, Verification
+from lglg.sources import sources
 
 if TYPE_CHECKING:
     from lglg.detection import Detector

@@ -16,8 +16,9 @@ from lglg.evaluation.datasets.files import unwrap
 from lglg.evaluation.occlusion import Crop
 from lglg.evaluation.progress import Progress, quietly
 from lglg.evaluation.protocol import Protocol, Sample
-from lglg.faces import FaceFinder, Found, Source
+from lglg.faces import FaceFinder, Found
 from lglg.methods import Method
+from lglg.sources import Source
 from lglg.spreading import Client, spread
 
 if TYPE_CHECKING:
