@@ -289,6 +289,13 @@ class TestRefusals:
         with pytest.raises(ImageError, match="over the limit of 210,000,000"):
             read_image(io.BytesIO(content))
 
+    def test_jpeg_bomb_is_refused_from_its_header(self):
+        limit, content = Image.MAX_IMAGE_PIXELS, bytearray(encoded(GREY, "JPEG").getvalue())
+        struct.pack_into(">HH", content, content.index(b"\xff\xc0") + 5, 65_000, 65_000)
+        with pytest.raises(ImageError, match="limit"):
+            read_image(io.BytesIO(content))
+        assert limit == Image.MAX_IMAGE_PIXELS
+
     @pytest.mark.filterwarnings("error")
     def test_200_megapixels_pass_and_pillows_own_limit_stays(self):
         limit = Image.MAX_IMAGE_PIXELS

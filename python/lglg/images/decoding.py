@@ -1,7 +1,11 @@
 """From files and Pillow images to upright arrays. The only module here that imports Pillow."""
 
 import io
+import os
 import struct
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from typing import IO, Any
 
 import numpy as np
@@ -10,13 +14,20 @@ from PIL import ExifTags, Image, ImageFile
 
 from lglg.errors import ImageError
 from lglg.extras import require
-from lglg.images.arrays import check_size
+from lglg.images.arrays import MAX_PIXELS, check_size
 from lglg.images.formats import FORMATS, sniff_format
 
 Decoded = tuple[NDArray[Any], tuple[int, int]]
 """Upright pixels, and the upright (width, height) that they have at full scale."""
 
 _STRIP_PIXELS = 1 << 20
+
+_LIMIT_LOCK = threading.Lock()
+os.register_at_fork(
+    before=_LIMIT_LOCK.acquire,
+    after_in_parent=_LIMIT_LOCK.release,
+    after_in_child=_LIMIT_LOCK.release,
+)
 
 # EXIF orientation: whether to swap the axes, then the step along the rows and along the columns.
 _ORIENTATIONS = {
@@ -66,9 +77,23 @@ def _open(file: IO[bytes]) -> ImageFile.ImageFile:
     if found is None:
         names = ", ".join(known.name for known in FORMATS)
         raise ImageError(f"not an image ({names})" if file.read(1) else "the file is empty")
-    image: ImageFile.ImageFile = getattr(require(found.module, "photos"), found.reader)(file)
+    reader = getattr(require(found.module, "photos"), found.reader)
+    with _room_for_phone_photos() if found.name == "JPEG" else nullcontext():
+        image: ImageFile.ImageFile = reader(file)
     check_size(*image.size)
     return image
+
+
+@contextmanager
+def _room_for_phone_photos() -> Iterator[None]:
+    """Pillow's JPEG reader warns of 108 megapixels and refuses 200, by a process-wide setting."""
+    with _LIMIT_LOCK:
+        own = Image.MAX_IMAGE_PIXELS
+        Image.MAX_IMAGE_PIXELS = own and max(own, MAX_PIXELS)
+        try:
+            yield
+        finally:
+            Image.MAX_IMAGE_PIXELS = own
 
 
 def _to_array(image: Image.Image) -> NDArray[Any]:
