@@ -11,10 +11,23 @@
 #endif
 
 namespace lglg::detail {
+namespace {
+
+/// A young glibc heap gives a face's buffers back to the system after every call, and faulting them
+/// in again costs a fifth of the time. It keeps them once a larger block has been freed:
+/// mallopt(3).
+bool warm_up_heap() {
+  void* volatile block = std::malloc(size_t{8} << 20U);
+  std::free(block);
+  return true;
+}
+
+}  // namespace
 
 /// posix_memalign bypasses malloc's caches, which cost a tenth of the time of a face. So a larger
 /// block is aligned here, and its address is kept just before the result.
 void* allocate(size_t bytes) {
+  [[maybe_unused]] static const bool warm = warm_up_heap();
   constexpr size_t kCacheLine = 64;
   constexpr size_t kHugePage = size_t{2} << 20U;
   const bool huge = bytes >= 2 * kHugePage;
