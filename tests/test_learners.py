@@ -66,8 +66,9 @@ def ridge_for(A, alpha):
 
 
 def assert_components(projection, expected, X):
-    """Equal to the rows of `expected`, once each one's largest entry is real and positive."""
-    peaks = np.take_along_axis(expected, np.abs(expected).argmax(axis=1)[:, None], axis=1)
+    """Equal to the rows of `expected`, once each one's product with a cosine is positive."""
+    products = expected @ np.cos(np.arange(X.shape[1]))[:, None]
+    peaks = np.abs(expected).max(axis=1, keepdims=True) * products / abs(products)
     tolerance = 2e-4 if X.dtype.char in "fF" else 1e-9
     actual = projection.components
     assert actual.dtype == projection.mean.dtype == X.dtype
@@ -120,7 +121,13 @@ class TestFormulas:
     def test_wpca_is_scikit_learns_whitening(self, shape):
         X, _ = classes(*shape)
         expected = sklearn.decomposition.PCA(8, whiten=True).fit_transform(X)
-        assert_allclose(WPCA(8, standardize=False).fit_transform(X), expected, atol=1e-9)
+        actual = WPCA(8, standardize=False).fit_transform(X)
+        assert_allclose(actual * np.sign(actual[0] * expected[0]), expected, atol=1e-9)
+
+    def test_transform_agrees_with_components_that_it_never_formed(self, data):
+        X, _ = data
+        pca = PCA().fit(X[::2])
+        assert_allclose(pca.transform(X), (X - pca.mean_) @ pca.components_.conj().T, atol=1e-4)
 
     def test_fisher_lda_of_tall_data_is_scikit_learns(self):
         X, y = classes(80, 6)

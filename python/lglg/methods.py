@@ -144,7 +144,8 @@ def from_parameters(name: str, parameters: dict[str, Any]) -> Method:
 def engine_model(model: Model | None) -> _core.Model:
     """The model as the engine takes it, sharing its memory."""
     parts = model or (None, None)
-    return _core.Model(*(part and (_floats(part[0]), _floats(part[1])) for part in parts))
+    arrays = (None if p is None else (_floats(p.mean), _floats(p.components)) for p in parts)
+    return _core.Model(*arrays)
 
 
 def _as_face(face: NDArray[np.uint8] | _core.Face) -> _core.Face:

@@ -14,8 +14,7 @@ from lglg.learning.projection import Array, Projection, as_samples, check_finite
 
 
 class _Projector(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator, ABC):
-    mean_: Array
-    components_: Array
+    projection_: Projection
     n_components_: int
     n_features_in_: int
 
@@ -24,17 +23,26 @@ class _Projector(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
 
     def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
         """Learn from samples `X` (n, D), real or complex, and for an LDA the labels `y` (n,)."""
-        self.mean_, self.components_ = self._learn(self._validated(X, y, reset=True), y)
-        self.n_components_ = len(self.components_)
+        self.projection_ = self._learn(self._validated(X, y, reset=True), y)
+        self.n_components_ = self.projection_.n_components
         return self
+
+    @property
+    def mean_(self) -> Array:
+        return self.projection_.mean
+
+    @property
+    def components_(self) -> Array:
+        """`transform` works without it, so a large one is only formed when it is first read."""
+        return self.projection_.components
 
     def transform(self, X: ArrayLike) -> Array:
         """Map (n, D) samples to (n, n_components_): (X - mean_) @ components_.conj().T."""
-        check_is_fitted(self, "components_")
+        check_is_fitted(self)
         return self._project(self._validated(X, "no_validation", reset=False))
 
     def _project(self, X: Array) -> Array:
-        return Projection(self.mean_, self.components_).apply(X)
+        return self.projection_.apply(X)
 
     def _validated(self, X: ArrayLike, y: Any, *, reset: bool) -> Array:
         # scikit-learn refuses complex data, so it checks the real part. Our own passes find NaN.
@@ -79,7 +87,7 @@ class PCA(_Projector):
     ----------
     mean_ : (D,)
     components_ : (n_components_, D)
-        Orthonormal rows, by falling variance. The largest entry of each is real and positive.
+        Orthonormal rows, by falling variance.
     """
 
     def __init__(self, n_components: int | None = None) -> None:
@@ -90,7 +98,7 @@ class PCA(_Projector):
 
     def inverse_transform(self, X: ArrayLike) -> Array:
         """Rebuild (n, D) samples from their (n, n_components_) projections."""
-        check_is_fitted(self, "components_")
+        check_is_fitted(self)
         X = as_samples(X)
         if X.shape[1] != self.n_components_:
             raise InputError(f"X has {X.shape[1]} components, but the fit has {self.n_components_}")
@@ -117,7 +125,7 @@ class WPCA(_Projector):
     ----------
     mean_ : (D,)
     components_ : (n_components_, D)
-        Orthogonal rows, whitening included. The largest entry of each is real and positive.
+        Orthogonal rows, whitening included.
     """
 
     def __init__(self, n_components: int | None = None, *, standardize: bool = True) -> None:
@@ -210,7 +218,7 @@ class SRLDA(_SupervisedProjector):
     ----------
     mean_ : (D,)
     components_ : (c - 1, D)
-        W^H, with the largest entry of each row made real and positive.
+        W^H, up to each row's sign or phase.
     """
 
     def __init__(self, alpha: float = subspace.SRLDA_ALPHA) -> None:

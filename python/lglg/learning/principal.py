@@ -1,7 +1,7 @@
 """The principal axes of a data set, in which every learner here is a small problem.
 
 With A the centred (n, D) data and A = U diag(s) V^H, only the smaller of A A^H and A^H A is
-formed. A itself exists only a chunk at a time.
+formed.
 """
 
 from collections.abc import Iterator
@@ -73,16 +73,26 @@ class PrincipalAxes:
         return np.asarray((sums - np.outer(np.bincount(labels), self._mean)) @ self._vectors)
 
     def projection(self, weights: Array) -> Projection:
-        """The projection whose components are `weights` (k, r) @ V^H, in the type of `X`."""
-        components = np.empty((len(weights), self._X.shape[1]), self._X.dtype)
-        if self._wide:
-            mixture = (weights / np.sqrt(self.scatter)) @ self._vectors.conj().T
-            mixture = mixture.astype(self._precision, copy=False)
-            for columns, centred in self._centred_columns():
-                np.matmul(mixture, centred, out=components[:, columns])
-        else:
-            components[:] = weights @ self._vectors.conj().T
-        return Projection(self._mean.astype(self._X.dtype), components)
+        """The projection whose components are `weights` (k, r) @ V^H, in the type of `X`.
+
+        Each is turned so that its product with (cos 0, cos 1, ...) is real and positive.
+        """
+        X, mean = self._X, self._mean.astype(self._X.dtype)
+        wave = np.cos(np.arange(X.shape[1])).astype(self._precision)
+        if not self._wide:
+            components = _turned(weights @ self._vectors.conj().T, wave)
+            return Projection(mean, np.ascontiguousarray(components, X.dtype))
+
+        products = sum(centred @ wave[columns] for columns, centred in self._centred_columns())
+        mixture = _turned((weights / np.sqrt(self.scatter)) @ self._vectors.conj().T, products)
+        mixture = mixture.astype(self._precision, copy=False)
+        # Multiplying this many out would take twice as long as the rest of the fit, and save little.
+        if 2 * len(mixture) > len(X) and self._precision == X.dtype:
+            return Projection(mean, np.subtract(X, mean, order="C"), mixture)
+        components = np.empty((len(mixture), X.shape[1]), X.dtype)
+        for columns, centred in self._centred_columns():
+            np.matmul(mixture, centred, out=components[:, columns])
+        return Projection(mean, components)
 
     def _centred_columns(self) -> Iterator[tuple[slice, Array]]:
         mean = self._mean.astype(self._precision)
@@ -107,6 +117,13 @@ class PrincipalAxes:
         decomposition = max(len(eigenvalues), 16) * np.finfo(np.float64).eps * eigenvalues[-1]
         energy = self._total_scatter + self.n_samples * np.vdot(self._mean, self._mean).real
         return float(max(decomposition, float(np.finfo(self._X.dtype).eps) ** 2 * energy))
+
+
+def _turned(rows: Array, vector: ArrayLike) -> Array:
+    """The rows, each times the unit number that makes its product with `vector` positive."""
+    products = rows @ vector
+    products[products == 0] = 1
+    return np.asarray(rows * (np.abs(products) / products)[:, None])
 
 
 def _single_precision_resolves(descending: NDArray[np.float64]) -> bool:

@@ -1,7 +1,9 @@
 """What every learner takes and what it returns: a matrix of samples, and a linear map."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple, TypeAlias
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,25 +17,39 @@ Array: TypeAlias = NDArray[Any]
 _CHUNK = 4096
 
 
-class Projection(NamedTuple):
-    """The map y = (x - mean) @ components.conj().T."""
+@dataclass(frozen=True)
+class Projection:
+    """The map y = (x - mean) @ components.conj().T, where components = mixture @ basis."""
 
     mean: Array
     """(D,)"""
-    components: Array
-    """(k, D), C-contiguous."""
+    basis: Array
+    """(r, D), C-contiguous."""
+    mixture: Array | None = None
+    """(k, r), or None if the basis is the components."""
+
+    @property
+    def n_components(self) -> int:
+        return len(self.basis if self.mixture is None else self.mixture)
+
+    @cached_property
+    def components(self) -> Array:
+        """(k, D), C-contiguous."""
+        return self.basis if self.mixture is None else self.mixture @ self.basis
 
     def apply(self, X: ArrayLike) -> Array:
         """Project (n, D) samples to (n, k)."""
         X = as_samples(X)
         if X.shape[1] != len(self.mean):
             raise InputError(f"X has {X.shape[1]} features, but the fit had {len(self.mean)}")
-        projected = np.zeros((len(X), len(self.components)), np.result_type(X, self.components))
+        projected = np.zeros((len(X), len(self.basis)), np.result_type(X, self.basis))
         with np.errstate(invalid="ignore", over="ignore"):
             for rows in chunks(len(X)):
                 for columns in chunks(X.shape[1]):
                     centred = X[rows, columns] - self.mean[columns]
-                    projected[rows] += centred @ self.components[:, columns].conj().T
+                    projected[rows] += centred @ self.basis[:, columns].conj().T
+            if self.mixture is not None:
+                projected = projected @ self.mixture.conj().T
         check_finite(X, summary=projected)
         return projected
 

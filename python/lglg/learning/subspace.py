@@ -39,7 +39,7 @@ def fit_pca(X: ArrayLike, n_components: int | None = None) -> Projection:
     """The orthonormal directions of greatest variance: at most n - 1, and at most the rank."""
     _check_count("n_components", n_components)
     axes = _varying(PrincipalAxes(X, limit=n_components), "PCA")
-    return _fix_phases(axes.projection(np.eye(len(axes.scatter))))
+    return axes.projection(np.eye(len(axes.scatter)))
 
 
 def fit_wpca(X: ArrayLike, n_components: int | None = None) -> Projection:
@@ -49,7 +49,7 @@ def fit_wpca(X: ArrayLike, n_components: int | None = None) -> Projection:
     """
     _check_count("n_components", n_components)
     axes = PrincipalAxes(X, limit=n_components)
-    return _fix_phases(axes.projection(np.diag(np.sqrt((axes.n_samples - 1) / axes.scatter))))
+    return axes.projection(np.diag(np.sqrt((axes.n_samples - 1) / axes.scatter)))
 
 
 def standardize(Y: Array) -> Array:
@@ -115,7 +115,7 @@ def fit_srlda(X: ArrayLike, y: ArrayLike, alpha: float = SRLDA_ALPHA) -> Project
     roots = np.sqrt(counts)[:, None]
     responses = np.linalg.qr(np.hstack([roots, np.eye(len(counts))[:, :-1]])).Q[:, 1:] / roots
     weights = responses.T @ axes.class_sums(labels) / (axes.scatter + axes.ridge)
-    return _fix_phases(axes.projection(weights))
+    return axes.projection(weights)
 
 
 Learner = Callable[[ArrayLike, ArrayLike], Projection]
@@ -140,15 +140,7 @@ def _discriminants(
     kept = slice(min(len(counts) - 1, limit or len(counts)))
     within_share = np.maximum(1 - roots[kept] ** 2, _LEAST_WITHIN_SHARE)
     gain = np.sqrt(max(len(labels) - len(counts), 1) / within_share)
-    return _fix_phases(axes.projection(gain[:, None] * directions[kept] * whitening))
-
-
-def _fix_phases(projection: Projection) -> Projection:
-    """Make each component's largest entry real and positive, in place."""
-    for component in projection.components:
-        if peak := component[np.abs(component).argmax()]:
-            component *= abs(peak) / peak
-    return projection
+    return axes.projection(gain[:, None] * directions[kept] * whitening)
 
 
 def _labelled(
