@@ -24,13 +24,12 @@ def test_wpca(race):
     ours, theirs = lambda: lglg.WPCA().fit(X), lambda: PCA(whiten=True).fit(X)
     what = f"WPCA fit, 1,196 x 56,100 (peak {peak_bytes(ours, X) / X.nbytes:.1f}x the input)"
     race(what, ours, theirs, "scikit-learn PCA", "6x", rounds=1)
-    race(
-        "the same, and reading components_",
-        lambda: ours().components_,
-        theirs,
-        "scikit-learn PCA",
-        rounds=1,
-    )
+
+
+def test_wpca_components(race):
+    X = lglg.GLG().transform(faces(1196))
+    ours, theirs = lambda: lglg.WPCA().fit(X).components_, lambda: PCA(whiten=True).fit(X)
+    race("WPCA fit, and reading components_", ours, theirs, "scikit-learn PCA", rounds=1)
 
 
 def test_srlda(race):

@@ -86,7 +86,7 @@ class PrincipalAxes:
         products = sum(centred @ wave[columns] for columns, centred in self._centred_columns())
         mixture = _turned((weights / np.sqrt(self.scatter)) @ self._vectors.conj().T, products)
         mixture = mixture.astype(self._precision, copy=False)
-        # Multiplying this many out would take twice as long as the rest of the fit, and save little.
+        # Multiplying this many out would triple the time of a fit, and save little later.
         if 2 * len(mixture) > len(X) and self._precision == X.dtype:
             return Projection(mean, np.subtract(X, mean, order="C"), mixture)
         components = np.empty((len(mixture), X.shape[1]), X.dtype)
