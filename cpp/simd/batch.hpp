@@ -10,7 +10,7 @@
 #include "simd/kernels.hpp"
 
 #define LGLG_INLINE inline __attribute__((always_inline))
-#define LGLG_UNROLL _Pragma("GCC unroll 16")
+#define LGLG_UNROLL _Pragma("GCC unroll 32")
 
 namespace lglg::simd::LGLG_LEVEL {
 
@@ -69,6 +69,15 @@ LGLG_INLINE Batch<T> lane_sums(const Batch<T>* rows) {
 }
 
 #ifdef __AVX512F__
+/// The lanes of `a` and then `b` that `indices` name.
+LGLG_INLINE Floats pick_lanes(Floats a, Floats b, __m512i indices) {
+  return _mm512_permutex2var_ps(a, indices, b);
+}
+
+LGLG_INLINE Batch<double> pick_lanes(Batch<double> a, Batch<double> b, __m512i indices) {
+  return _mm512_permutex2var_pd(a, indices, b);
+}
+
 /// xsimd 14's haddp returns sixteen floats in the wrong order.
 LGLG_INLINE Floats lane_sums(const Floats* rows) {
   const __m512i even = _mm512_setr_epi32(0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30);
@@ -77,12 +86,37 @@ LGLG_INLINE Floats lane_sums(const Floats* rows) {
   LGLG_UNROLL
   for (size_t i = 0; i < 15; ++i) {  // a tree: eight sums of rows, then four, two and one of sums
     const Floats* pair = i < 8 ? rows + 2 * i : sums + 2 * (i - 8);
-    sums[i] = Floats(_mm512_permutex2var_ps(pair[0], even, pair[1])) +
-              Floats(_mm512_permutex2var_ps(pair[0], odd, pair[1]));
+    sums[i] = pick_lanes(pair[0], pair[1], even) + pick_lanes(pair[0], pair[1], odd);
   }
   return sums[14];
 }
 #endif
+
+/// Exchanges the lanes and the indices of kLanes batches.
+template <class T>
+LGLG_INLINE void transpose(Batch<T>* rows) {
+#ifdef __AVX512F__
+  // xsimd 14 goes through memory here. Interleaving the two halves of the rows, once for each bit
+  // of an index, does the same in registers.
+  using Index = xsimd::as_unsigned_integer_t<T>;
+  constexpr size_t kWide = kLanes<T>;
+  Index order[kWide];
+  for (size_t i = 0; i < kWide; ++i) order[i] = static_cast<Index>(i / 2 + i % 2 * kWide);
+  const Batch<Index> halves[] = {load(order), load(order) + kWide / 2};
+  LGLG_UNROLL
+  for (size_t bit = 1; bit < kWide; bit *= 2) {
+    Batch<T> mixed[kWide];
+    LGLG_UNROLL
+    for (size_t i = 0; i < kWide; ++i) {
+      mixed[i] = pick_lanes(rows[i / 2], rows[i / 2 + kWide / 2], halves[i % 2]);
+    }
+    LGLG_UNROLL
+    for (size_t i = 0; i < kWide; ++i) rows[i] = mixed[i];
+  }
+#else
+  xsimd::transpose(rows, rows + kLanes<T>);
+#endif
+}
 
 constexpr size_t smaller(size_t a, size_t b) {
   return a < b ? a : b;

@@ -28,7 +28,7 @@ class LaneMatrix {
       for (size_t lane = 0; lane < kWide; ++lane) {
         tile[lane] = load_up_to(matrices[smaller(lane, count - 1)] + i, total - i);
       }
-      xsimd::transpose(tile, tile + kWide);
+      transpose<Real>(tile);
       LGLG_UNROLL
       for (size_t k = 0; k < kWide; ++k) entries_[i + k] = tile[k];
     }
@@ -40,7 +40,7 @@ class LaneMatrix {
       B tile[kWide];
       LGLG_UNROLL
       for (size_t k = 0; k < kWide; ++k) tile[k] = entries_[i + k];
-      xsimd::transpose(tile, tile + kWide);
+      transpose<Real>(tile);
       LGLG_UNROLL
       for (size_t lane = 0; lane < kWide; ++lane) {
         if (lane < count) store_up_to(tile[lane], matrices[lane] + i, total - i);

@@ -43,11 +43,12 @@ void centre(const Planes<const Real>& block, size_t pitch, size_t length, Real* 
 template <class Real>
 void moments(Planes<const Real> block, Real* mean, Real* covariance, size_t covariance_stride) {
   constexpr size_t kWide = kLanes<Real>;
+  constexpr size_t kRows = kTileRows < kTileColumns ? kTileRows : kTileColumns;  // fits a triangle
   const size_t planes = block.count;
   const size_t padded = round_up(block.width, kWide);
   const size_t pitch = 10 * (padded - block.width) <= block.width ? padded : block.width;
   const size_t length = round_up(block.height * pitch, kWide);
-  const size_t most_sums = round_up(round_up(planes, kTileRows) * kTileColumns, kWide);
+  const size_t most_sums = round_up(round_up(planes, kRows) * kTileColumns, kWide);
   const Scratch<Real> work(planes * length + kWide + most_sums * (kWide + 1));
   Real* runs = work;
   auto* sums = reinterpret_cast<Batch<Real>*>(runs + planes * length + kWide);
@@ -64,10 +65,10 @@ void moments(Planes<const Real> block, Real* mean, Real* covariance, size_t cova
     const Real* right[kTileColumns];
     for (size_t c = 0; c < kTileColumns; ++c) right[c] = run(j + c);
     size_t count = 0;
-    for (size_t i = j; i < planes; i += kTileRows, count += kTileRows * kTileColumns) {
-      const Real* left[kTileRows];
-      for (size_t r = 0; r < kTileRows; ++r) left[r] = run(i + r);
-      sum_tile<Product, kTileRows, kTileColumns>(
+    for (size_t i = j; i < planes; i += kRows, count += kRows * kTileColumns) {
+      const Real* left[kRows];
+      for (size_t r = 0; r < kRows; ++r) left[r] = run(i + r);
+      sum_tile<Product, kRows, kTileColumns>(
           left, right, 0, length,
           [&](size_t r, size_t c, Batch<Real> sum) { sums[count + r * kTileColumns + c] = sum; });
     }
