@@ -92,6 +92,19 @@ LGLG_INLINE Floats lane_sums(const Floats* rows) {
 }
 #endif
 
+/// load(aligned + offset), which may read up to the end of the next whole batch. Loads that cross a
+/// cache line are what bounds a convolution, and on AVX-512 all do, so it shifts two that do not.
+LGLG_INLINE Floats load_shifted(const float* aligned, size_t offset) {
+#ifdef __AVX512F__
+  const __m512i lanes = _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+  const float* first = aligned + (offset - 1) / 16 * 16;
+  const auto shift = static_cast<int>((offset - 1) % 16 + 1);
+  return pick_lanes(load(first), load(first + 16), Batch<std::int32_t>(lanes) + shift);
+#else
+  return load_once(aligned + offset);
+#endif
+}
+
 /// Exchanges the lanes and the indices of kLanes batches.
 template <class T>
 LGLG_INLINE void transpose(Batch<T>* rows) {

@@ -140,7 +140,7 @@ class GaborRows {
     for (size_t t = 0; t < half; ++t) {
       const size_t opposite = size - 1 - t;
       const Floats before = load(line + t);
-      const Floats after = Odd ? load_once(line + opposite) : load(line + opposite);
+      const Floats after = load_shifted(line, opposite);
       sums.even = fma(before + after, Floats(taps[opposite]), sums.even);
       if constexpr (Odd) sums.odd = fma(before - after, Floats(taps[size + opposite]), sums.odd);
     }

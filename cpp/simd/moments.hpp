@@ -40,19 +40,35 @@ void centre(const Planes<const Real>& block, size_t pitch, size_t length, Real* 
   }
 }
 
+/// Tiles no taller than wide waste least along a triangle's edge.
+inline constexpr size_t kMomentRows = kTileRows < kTileColumns ? kTileRows : kTileColumns;
+
+/// The products of some runs with others, times `scale`, as rows of kTileColumns.
+template <bool Lower, class Real>
+LGLG_INLINE void product_tile(const Real* const* left, const Real* const* right, size_t length,
+                              Real scale, Real* out) {
+  constexpr size_t kCount = round_up(kMomentRows * kTileColumns, kLanes<Real>);
+  Batch<Real> sums[kCount];
+  LGLG_UNROLL
+  for (auto& sum : sums) sum = Batch<Real>(0);
+  sum_tile<Product, kMomentRows, kTileColumns, Lower>(
+      left, right, 0, length,
+      [&](size_t r, size_t c, Batch<Real> sum) { sums[r * kTileColumns + c] = sum; });
+  LGLG_UNROLL
+  for (size_t k = 0; k < kCount; k += kLanes<Real>) {
+    (lane_sums(sums + k) * scale).store_unaligned(out + k);
+  }
+}
+
 template <class Real>
 void moments(Planes<const Real> block, Real* mean, Real* covariance, size_t covariance_stride) {
   constexpr size_t kWide = kLanes<Real>;
-  constexpr size_t kRows = kTileRows < kTileColumns ? kTileRows : kTileColumns;  // fits a triangle
   const size_t planes = block.count;
   const size_t padded = round_up(block.width, kWide);
   const size_t pitch = 10 * (padded - block.width) <= block.width ? padded : block.width;
   const size_t length = round_up(block.height * pitch, kWide);
-  const size_t most_sums = round_up(round_up(planes, kRows) * kTileColumns, kWide);
-  const Scratch<Real> work(planes * length + kWide + most_sums * (kWide + 1));
-  Real* runs = work;
-  auto* sums = reinterpret_cast<Batch<Real>*>(runs + planes * length + kWide);
-  auto* totals = reinterpret_cast<Real*>(sums + most_sums);
+  const Scratch<Real> runs(planes * length + kWide + (planes + kMomentRows) * kTileColumns + kWide);
+  Real* totals = runs + planes * length + kWide;
   const auto copy = padded == kWide       ? centre<1, Real>
                     : padded == 2 * kWide ? centre<2, Real>
                                           : centre<0, Real>;
@@ -64,17 +80,12 @@ void moments(Planes<const Real> block, Real* mean, Real* covariance, size_t cova
   for (size_t j = 0; j < planes; j += kTileColumns) {
     const Real* right[kTileColumns];
     for (size_t c = 0; c < kTileColumns; ++c) right[c] = run(j + c);
-    size_t count = 0;
-    for (size_t i = j; i < planes; i += kRows, count += kRows * kTileColumns) {
-      const Real* left[kRows];
-      for (size_t r = 0; r < kRows; ++r) left[r] = run(i + r);
-      sum_tile<Product, kRows, kTileColumns>(
-          left, right, 0, length,
-          [&](size_t r, size_t c, Batch<Real> sum) { sums[count + r * kTileColumns + c] = sum; });
+    product_tile<true>(right, right, length, scale, totals);
+    for (size_t i = j + kMomentRows; i < planes; i += kMomentRows) {
+      const Real* left[kMomentRows];
+      for (size_t r = 0; r < kMomentRows; ++r) left[r] = run(i + r);
+      product_tile<false>(left, right, length, scale, totals + (i - j) * kTileColumns);
     }
-    while (count % kWide != 0) sums[count++] = Batch<Real>(0);
-    for (size_t k = 0; k < count; k += kWide)
-      (lane_sums(sums + k) * scale).store_unaligned(totals + k);
     for (size_t c = 0; c < smaller(kTileColumns, planes - j); ++c) {
       for (size_t i = j + c; i < planes; ++i) {
         const Real value = totals[(i - j) * kTileColumns + c];

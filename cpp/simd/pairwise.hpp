@@ -25,8 +25,8 @@ inline constexpr size_t kTileRows = kLanes<float> == 16 ? 6 : 3;
 inline constexpr size_t kTileColumns = 4;
 
 /// Sums Term over [begin, end) for the rows a[0..R) and b[0..C), and passes each sum, still
-/// in lanes, to emit(row, column, sum).
-template <class Term, size_t R, size_t C, class Real, class Emit>
+/// in lanes, to emit(row, column, sum). If Lower, those above the diagonal are left at zero.
+template <class Term, size_t R, size_t C, bool Lower = false, class Real, class Emit>
 LGLG_INLINE void sum_tile(const Real* const* a, const Real* const* b, size_t begin, size_t end,
                           Emit emit) {
   Batch<Real> sums[R * C];
@@ -40,7 +40,8 @@ LGLG_INLINE void sum_tile(const Real* const* a, const Real* const* b, size_t beg
     for (size_t c = 0; c < C; ++c) {
       const Batch<Real> right = fetch(b[c]);
       LGLG_UNROLL
-      for (size_t r = 0; r < R; ++r) sums[r * C + c] = Term::add(left[r], right, sums[r * C + c]);
+      for (size_t r = Lower ? c : 0; r < R; ++r)
+        sums[r * C + c] = Term::add(left[r], right, sums[r * C + c]);
     }
   };
   size_t k = begin;
