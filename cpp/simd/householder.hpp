@@ -84,7 +84,9 @@ class Householder {
     B* w = pending.w == first ? first + d_ : first;
     size_t i = k % 2;
     if (i == 1) update_and_multiply<1>(a, 0, pending, v, w);
-    for (; i < k; i += 2) update_and_multiply<2>(a, i, pending, v, w);
+    constexpr size_t kRows = kLanes<float> == 16 ? 4 : 2;  // AVX-512 has twice the registers
+    for (; (k - i) % kRows != 0; i += 2) update_and_multiply<2>(a, i, pending, v, w);
+    for (; i < k; i += kRows) update_and_multiply<kRows>(a, i, pending, v, w);
 
     B dot(0);
     for (size_t j = 0; j < k; ++j) dot = fma(v[j], w[j], dot);
