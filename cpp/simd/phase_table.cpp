@@ -4,8 +4,10 @@
 namespace lglg::simd::LGLG_LEVEL {
 namespace {
 
-void pack_signs(Planes<const float> responses, const SignTest* tests, std::uint32_t* codes) {
-  for (size_t x = 0; x < responses.width; x += kLanes<float>) {
+void pack_signs(Planes<const float> responses, const SignTest* given, std::uint32_t* codes) {
+  SignTest tests[8];  // a copy that no store can alias, so that it stays in registers
+  std::memcpy(tests, given, sizeof tests);
+  for (size_t x = 0, width = responses.width; x < width; x += kLanes<float>) {
     Words packed = load(codes + x);
     LGLG_UNROLL
     for (size_t t = 0; t < 8; ++t) {
