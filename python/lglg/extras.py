@@ -5,6 +5,11 @@ import importlib.util
 from pathlib import Path
 from types import ModuleType
 
+from lglg._locks import process_lock
+
+# Python's own import lock is not enough: OpenCV stands another module in its place while it loads.
+_IMPORTING = process_lock()
+
 
 class MissingExtraError(ImportError):
     """A feature needs an extra that is not installed."""
@@ -13,7 +18,8 @@ class MissingExtraError(ImportError):
 def require(module: str, extra: str) -> ModuleType:
     """Import `module`, or raise an error that names the extra which brings it."""
     try:
-        return importlib.import_module(module)
+        with _IMPORTING:
+            return importlib.import_module(module)
     except ImportError as error:
         raise _missing(extra, str(error)) from error
 

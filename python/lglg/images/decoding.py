@@ -1,9 +1,7 @@
 """From files and Pillow images to upright arrays. The only module here that imports Pillow."""
 
 import io
-import os
 import struct
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from typing import IO, Any
@@ -12,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageFile
 
+from lglg._locks import process_lock
 from lglg.errors import ImageError
 from lglg.extras import require
 from lglg.images.arrays import MAX_PIXELS, check_size
@@ -22,12 +21,7 @@ Decoded = tuple[NDArray[Any], tuple[int, int]]
 
 _STRIP_PIXELS = 1 << 20
 
-_LIMIT_LOCK = threading.Lock()
-os.register_at_fork(
-    before=_LIMIT_LOCK.acquire,
-    after_in_parent=_LIMIT_LOCK.release,
-    after_in_child=_LIMIT_LOCK.release,
-)
+_LIMIT_LOCK = process_lock()
 
 # EXIF orientation: whether to swap the axes, then the step along the rows and along the columns.
 _ORIENTATIONS = {
