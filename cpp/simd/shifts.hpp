@@ -24,7 +24,7 @@ class BlockAgreement {
     for (size_t cell = 0; cell < kSpan; cell += kBytes) {
       for (size_t code = 0; code < search_.codes; ++code) count_cells(code, cell, offsets, count);
     }
-    std::memset(differences_[count], 0, kBytes);
+    std::memset(differences_ + count * kSpan, 0, kBytes);
     return count;
   }
 
@@ -38,7 +38,7 @@ class BlockAgreement {
       return Shorts(chance_) - paired_products(load(upper), Bytes(1)) -
              paired_products(load(upper + kCellColumns), Bytes(1));
     };
-    const std::uint8_t* start = differences_[0] + s * kSpan + cell;
+    const std::uint8_t* start = differences_ + s * kSpan + cell;
     return {blocks_from(start), blocks_from(start + 1)};
   }
 
@@ -78,16 +78,17 @@ class BlockAgreement {
     }
     const std::uint8_t* probe = search_.probe + code * kProbeCode + kProbeOrigin + cell;
     for (size_t s = 0; s < count; ++s) {
-      Bytes sum = code == 0 ? Bytes(0) : load(differences_[s] + cell);
+      std::uint8_t* target = differences_ + s * kSpan + cell;
+      Bytes sum = code == 0 ? Bytes(0) : load(target);
       LGLG_UNROLL
       for (size_t p = 0; p < kSamples; ++p) sum += count_bits(own[p] ^ load(probe + offsets[s][p]));
-      sum.store_unaligned(differences_[s] + cell);
+      sum.store_unaligned(target);
     }
   }
 
   const ShiftSearch& search_;
   std::int16_t chance_;
-  alignas(64) std::uint8_t differences_[kRun + 1][kSpan];
+  alignas(64) std::uint8_t differences_[(kRun + 1) * kSpan];
 };
 
 inline void scan_shifts(const ShiftSearch& search, int hinge, float* totals, float* squares) {
