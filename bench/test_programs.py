@@ -101,10 +101,10 @@ def test_cpp_app(record, folder):
             json.loads(run(build / "timing", folder / "g.lglg", folder / "probe.raw")),
             {key: timeit.timeit(f, number=n) / n for key, (f, n, *_) in others.items()},
         )
-        for _ in range(5)
+        for _ in range(11)
     ]
     for key, (_, _, against, target) in others.items():
         ours, theirs = (
-            sorted(times[key] for times in side)[2] for side in zip(*rounds, strict=True)
+            sorted(times[key] for times in side)[5] for side in zip(*rounds, strict=True)
         )
         record(f"C++: {key}", ours, theirs, against, target)
