@@ -102,7 +102,7 @@ def test_scores_follow_the_projection(name, count):
     method = lglg.Method(name, height=30, width=30)
     features = method.describe([crop(picture(seed), method.size) for seed in range(count + 4)])
     model = method.fit(features[:count], list(map(str, range(count))))
-    mean, components = model.descriptor
+    mean, components = model.descriptor.mean, model.descriptor.components
     y = (features.astype(np.complex128) - mean) @ components.conj().T
     if count > 32:
         y -= y.mean(axis=1, keepdims=True)
