@@ -10,8 +10,7 @@ void pack_signs(Planes<const float> responses, const SignTest* given, std::uint3
   for (size_t x = 0, width = responses.width; x < width; x += kLanes<float>) {
     Words packed = load(codes + x);
     LGLG_UNROLL
-    for (size_t t = 0; t < 8; ++t) {
-      const SignTest& test = tests[t];
+    for (const SignTest& test : tests) {
       const Floats response = load(responses.data + test.plane * responses.plane_stride + x);
       const auto passed =
           xsimd::batch_bool_cast<std::uint32_t>(response * test.sign > test.threshold);
