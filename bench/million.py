@@ -5,6 +5,7 @@ python bench/million.py [FOLDER for the gallery, which takes 46 GB]
 New faces stay in memory until they are saved, so they are enrolled in halves of 15 GB.
 """
 
+import statistics
 import sys
 import tempfile
 import time
@@ -53,7 +54,7 @@ def rows(path):
     gallery.identify(known[:1])
     yield "load and identify, s", time.perf_counter() - start
     for label, probes in ("known face", known), ("stranger", known[:, ::-1]):
-        yield f"{label}, ms", sorted(milliseconds(gallery, probes) for _ in range(3))[1]
+        yield f"{label}, ms", statistics.median(milliseconds(gallery, probes) for _ in range(3))
     yield "with a cluster, the driver's CPU, ms a face", share_of_the_driver()
 
 

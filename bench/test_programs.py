@@ -1,6 +1,7 @@
 """Whole processes: the command, and a C++ app."""
 
 import json
+import statistics
 import subprocess
 import sys
 import timeit
@@ -105,6 +106,6 @@ def test_cpp_app(record, folder):
     ]
     for key, (_, _, against, target) in others.items():
         ours, theirs = (
-            sorted(times[key] for times in side)[5] for side in zip(*rounds, strict=True)
+            statistics.median(times[key] for times in side) for side in zip(*rounds, strict=True)
         )
         record(f"C++: {key}", ours, theirs, against, target)
